@@ -1,0 +1,28 @@
+# Messages are cli templates. Users' text enters them only through `{}` substitution, so it is
+# never read as markup.
+fail <- function(kind, message, call, ..., env = parent.frame()) {
+  classes <- c(paste0("swiftmeans_error_", kind), "swiftmeans_error")
+  cli::cli_abort(message, class = classes, call = call, ..., .envir = env)
+}
+
+caution <- function(kind, message, call, env = parent.frame()) {
+  classes <- c(paste0("swiftmeans_warning_", kind), "swiftmeans_warning")
+  cli::cli_warn(message, class = classes, call = call, .envir = env)
+}
+
+# The call as the user wrote it: S3 dispatch puts the method's name in place of the generic's.
+generic_call <- function(generic, call = sys.call(sys.parent())) {
+  call[[1L]] <- as.name(generic)
+  call
+}
+
+describe <- function(value) {
+  if (is.atomic(value) && length(value) == 1L && !is.object(value)) {
+    return(deparse1(unname(value), control = NULL))
+  }
+  cli::format_inline("{.obj_type_friendly {value}}")
+}
+
+reject <- function(value, arg, rule, call) {
+  fail("argument", "{.arg {arg}} must be {rule}, not {describe(value)}.", call)
+}

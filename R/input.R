@@ -1,0 +1,129 @@
+# The bridge that all data cross on their way to the engine. Returns the table of the rows to fit,
+# which are complete and have positive weight, and adds:
+#   weights, ranges, scale  as the engine takes them
+#   terms                   if `x` is a formula
+#   whole                   if rows were left out: the whole table, and which rows are `fitted`
+#                           and which are `complete`
+prepare_input <- function(x, data, weights, scale, na_action, engine, call) {
+  omit <- check_na_action(na_action, call)
+  table <- user_table(x, data, call)
+  weights <- check_weights(weights, table$n, call)
+  ranges <- cpp_ranges(table$values, engine)
+  input <- if (all(ranges$finite) && (is.null(weights) || min(weights) > 0)) {
+    c(table, list(weights = weights, ranges = ranges))
+  } else {
+    arg <- if (is.null(table$terms)) "x" else "data"
+    incomplete <- check_values(table, which(!ranges$finite), arg, call, omit)
+    fitted_rows(table, !incomplete, weights, engine, call)
+  }
+  input["scale"] <- list(if (check_flag(scale, "scale", call)) column_scales(input, engine, call))
+  input
+}
+
+user_table <- function(x, data, call) {
+  if (inherits(x, "formula")) {
+    table <- formula_table(x, data, call)
+  } else {
+    warn_ignored(c(data = !is.null(data)), "unless `x` is a formula", call)
+    table <- as_table(x, "x", call)
+  }
+  if (table$n == 0L || table$d == 0L) {
+    fail("data", "The data are empty: {table$n} row{?s} and {table$d} column{?s}.", call)
+  }
+  if (table$n > .Machine$integer.max) {
+    fail("data", "The data must have at most {(.Machine$integer.max)} rows.", call)
+  }
+  table
+}
+
+# Beside a formula, `weights` may name a column of `data`, as in lm().
+evaluate_weights <- function(quosure, data) {
+  rlang::eval_tidy(quosure, if (is.data.frame(data)) data[unique(names(data))])
+}
+
+check_weights <- function(weights, n, call) {
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  if (!is_numbers(weights)) {
+    fail("weights", "{.arg weights} must be numbers, not {describe(weights)}.", call)
+  }
+  if (length(weights) != n) {
+    fail("weights", "{.arg weights} must have one value per row: {n}, not {length(weights)}.", call)
+  }
+  weights <- as.vector(unclass(as_doubles(weights, "weights", call)))
+  if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
+    row <- which(!is.finite(weights) | weights < 0)[1L]
+    fail("weights", call = call, row = row, c(
+      "{.arg weights} must be finite and not negative.",
+      x = "Row {row} has weight {weights[row]}."
+    ))
+  }
+  if (max(weights) == 0) {
+    fail("weights", "{.arg weights} must not all be zero.", call)
+  }
+  weights
+}
+
+# Stops at an infinite value in `columns` and, unless `omit`, at a missing one. Returns which rows
+# are incomplete.
+check_values <- function(table, columns, arg, call, omit = FALSE) {
+  stop_at <- function(kind, is_bad, hint = NULL) {
+    for (j in columns) {
+      values <- table_column(table, j)
+      row <- which(is_bad(values))[1L]
+      if (is.na(row)) next
+      column <- column_label(table, j)
+      fail(kind, call = call, column = column, row = row, c(
+        "{.arg {arg}} must not have {kind} values.",
+        x = "Column {.field {column}} is {values[row]} in row {row}.",
+        i = hint
+      ))
+    }
+  }
+  stop_at("infinite", is.infinite)
+  if (!omit) {
+    hint <- "To leave incomplete rows out, set {.code na.action = na.exclude}."
+    stop_at("missing", is.na, if (arg %in% c("x", "data")) hint)
+  }
+  Reduce(\(rows, j) rows | is.na(table_column(table, j)), columns, logical(table$n))
+}
+
+fitted_rows <- function(table, complete, weights, engine, call) {
+  fitted <- if (is.null(weights)) complete else complete & weights > 0
+  if (!any(fitted)) {
+    with_weight <- if (is.null(weights)) "" else " with positive weight"
+    fail("data", "Every row{with_weight} has a missing value.", call)
+  }
+  values <- table_matrix(table, which(fitted))
+  c(new_table(values, sum(fitted), table$d, table$names, NULL), list(
+    terms = table$terms, weights = weights[fitted], ranges = cpp_ranges(values, engine),
+    whole = c(table, list(fitted = fitted, complete = complete))
+  ))
+}
+
+column_scales <- function(input, engine, call) {
+  scales <- cpp_deviations(input, engine)
+  constant <- column_label(input, which(scales == 0))
+  if (length(constant) > 0L) {
+    message <- "Column{?s} {.field {constant}} {?is/are} constant, and so not standardised."
+    caution("constant", message, call)
+  }
+  scales[scales == 0] <- 1
+  names(scales) <- input$names
+  scales
+}
+
+check_enough_rows <- function(input, k, arg, engine, call) {
+  distinct <- length(cpp_distinct_rows(input$values, k, engine))
+  if (distinct >= k) {
+    return()
+  }
+  whole <- input$whole
+  complete <- if (!all(whole$complete)) "complete " else ""
+  weighted <- if (any(whole$complete & !whole$fitted)) " with positive weight" else ""
+  fail("too_few_rows", call = call, k = k, distinct = distinct, paste(
+    "{.arg {arg}} asks for {k} clusters, but the data have only",
+    "{distinct} distinct {complete}{cli::qty(distinct)}row{?s}{weighted}."
+  ))
+}

@@ -1,0 +1,121 @@
+#' Assign new rows to clusters
+#'
+#' Finds each row's nearest centre, after the formula and the scaling of the fit. A row equally
+#' near two centres takes the lower number.
+#'
+#' @param object A fit from [swiftmeans()].
+#' @param newdata Rows in the data's own units. Columns are matched by name and spare ones are
+#'   ignored; they go by position only if `newdata` or the fitted data had no names. A vector is one
+#'   row, unless the fit has one column. Without `newdata`, the labels of the fitted rows.
+#' @param type `"cluster"` for the nearest centre; `"distance"` for the plain distance to every
+#'   centre, in standardised units if the fit was scaled; `"rbf"` for
+#'   `exp(-distance^2 / (2 * sigma^2))`.
+#' @param sigma The width for `"rbf"`. The default is the fit's root mean square distance from a
+#'   row to its centre.
+#' @inheritParams swiftmeans
+#' @return An integer vector for `"cluster"`, and otherwise a matrix with a column per cluster.
+#'   A row with a missing value gives `NA`; an infinite value is an error.
+#' @examples
+#' fit <- swiftmeans(iris[1:4], 3, scale = TRUE)
+#' predict(fit, iris[c(1, 51, 101), ])
+#' predict(fit, iris[c(1, 51, 101), ], type = "distance")
+#' @importFrom stats predict
+#' @export
+predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", "rbf"), ...,
+                               sigma = NULL, threads = NULL) {
+  call <- generic_call("predict")
+  check_no_dots(call, ...)
+  type <- check_choice(type, c("cluster", "distance", "rbf"), "type", call)
+  warn_ignored(c(sigma = !is.null(sigma) && type != "rbf"), "unless `type` is \"rbf\"", call)
+  if (missing(newdata)) {
+    return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
+  }
+  table <- new_rows(object, newdata, "newdata", call)
+  found <- nearest(object, table, if (type == "cluster") "none" else "all", "newdata", threads, call)
+  switch(type,
+    cluster = found$cluster,
+    distance = found$distance,
+    rbf = radial_basis(found$distance, object, sigma, call)
+  )
+}
+
+# The nearest centres, named by row, with "none", their "own" or "all" distances.
+nearest <- function(fit, table, distances, arg, threads, call) {
+  engine <- new_engine(threads, call)
+  found <- cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
+  if (anyNA(found$cluster)) {
+    suspects <- which(!cpp_ranges(table$values, engine)$finite)
+    incomplete <- check_values(table, suspects, arg, call, omit = TRUE)
+    if (distances != "none") found$distance[incomplete] <- NA
+  }
+  if (!is.null(table$row_names)) names(found$cluster) <- table$row_names
+  if (distances == "all") dimnames(found$distance) <- list(table$row_names, rownames(fit$centers))
+  found
+}
+
+radial_basis <- function(distance, fit, sigma, call) {
+  if (is.null(sigma)) {
+    sigma <- sqrt(fit$tot.withinss / sum(fit$weight))
+  } else if (!is_number(sigma) || !is.finite(sigma) || sigma <= 0) {
+    reject(sigma, "sigma", "a positive number", call)
+  }
+  # A perfect fit has no width, and takes the limit.
+  if (sigma == 0) (distance == 0) + 0 else exp(-(distance / sigma)^2 / 2)
+}
+
+fail_without_data <- function(arg, call) {
+  fail("argument", "{.arg {arg}} must be given, because a fit keeps no copy of its data.", call)
+}
+
+#' Fitted values and residuals
+#'
+#' `fitted()` gives each row's centre and `residuals()` each row less its centre, both in the
+#' data's units, with `NA` for rows that were left out. `nobs()` counts the rows that have a label.
+#'
+#' @param object A fit from [swiftmeans()].
+#' @param method `"centers"` for the centres, or `"classes"` for the labels.
+#' @param data The data that were fitted, of which a fit keeps no copy. Other rows are measured from
+#'   their nearest centre.
+#' @param ... Not used.
+#' @return A matrix with one row per row of the data; for `"classes"` the labels; for `nobs()` a
+#'   number.
+#' @examples
+#' fit <- swiftmeans(faithful, 2)
+#' head(fitted(fit))
+#' c(sum(residuals(fit, faithful)^2), fit$tot.withinss)
+#' nobs(fit)
+#' @importFrom stats fitted nobs residuals
+#' @export
+fitted.swiftmeans <- function(object, method = c("centers", "classes"), ...) {
+  method <- check_choice(method, c("centers", "classes"), "method", generic_call("fitted"))
+  if (method == "classes") object$cluster else object$centers[object$cluster, , drop = FALSE]
+}
+
+#' @rdname fitted.swiftmeans
+#' @export
+residuals.swiftmeans <- function(object, data, ...) {
+  call <- generic_call("residuals")
+  if (missing(data)) fail_without_data("data", call)
+  table <- new_rows(object, data, "data", call)
+  cluster <- nearest(object, table, "none", "data", NULL, call)$cluster
+  if (keeps_own_labels(object, table)) cluster <- object$cluster
+  offsets_from_centers(object, table, cluster)
+}
+
+#' @rdname fitted.swiftmeans
+#' @export
+nobs.swiftmeans <- function(object, ...) {
+  sum(object$size)
+}
+
+# Only a fit that stopped early labels rows with other than their nearest centre. Otherwise
+# predicting is right for its own rows in any order, and for any others.
+keeps_own_labels <- function(fit, table) {
+  fit$ifault != 0L && table$n == length(fit$cluster)
+}
+
+offsets_from_centers <- function(fit, table, cluster) {
+  offsets <- table_matrix(table) - fit$centers[cluster, , drop = FALSE]
+  dimnames(offsets) <- list(table$row_names, colnames(fit$centers))
+  offsets
+}

@@ -1,0 +1,30 @@
+#' @section Options:
+#' * The option `swiftmeans.threads` sets the default number of threads.
+#' * The environment variable `SWIFTMEANS_SIMD` (`baseline`, `avx2` or `avx512`) caps the
+#'   instruction set.
+#'
+#' Neither changes any result.
+#'
+#' @section Conditions:
+#' Every error has the class `swiftmeans_error` and every warning the class `swiftmeans_warning`.
+#' A second class gives the kind:
+#'
+#' | Class | Cause |
+#' | --- | --- |
+#' | `swiftmeans_error_argument` | An argument has a value that is not allowed. |
+#' | `swiftmeans_error_data` | The data are not a table of numbers, or are empty. |
+#' | `swiftmeans_error_column_type` | Columns are not numeric; `$columns` names them. |
+#' | `swiftmeans_error_columns` | Columns are missing, or their names are ambiguous. |
+#' | `swiftmeans_error_missing` | A value is `NA` or `NaN`. |
+#' | `swiftmeans_error_infinite` | A value is infinite. |
+#' | `swiftmeans_error_weights` | The weights are not valid. |
+#' | `swiftmeans_error_too_few_rows` | There are fewer distinct rows than clusters. |
+#' | `swiftmeans_warning_convergence` | The fit stopped at `iter.max`. |
+#' | `swiftmeans_warning_ignored` | An option has no effect in this call. |
+#' | `swiftmeans_warning_constant` | A constant column cannot be standardised. |
+#' | `swiftmeans_warning_precision` | Numbers are too large for a double. |
+#'
+#' @keywords internal
+#' @useDynLib swiftmeans, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+"_PACKAGE"

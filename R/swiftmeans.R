@@ -1,0 +1,206 @@
+#' K-means clustering
+#'
+#' Divides the rows of `x` into k clusters with the least sum of squared distances to their
+#' centres. It takes the arguments of [stats::kmeans()] and returns the same kind of object.
+#'
+#' @section The default:
+#' `algorithm = "auto"` seeds, converges, and then searches: it moves one centre to a badly fitted
+#' row, converges the clusters nearby, and keeps the result if it is better. In the end no single
+#' row can change cluster and lower the sum of squares. Large data are searched on a weighted
+#' sample, and converged on all rows. Data that vary in one column only are solved exactly.
+#'
+#' Clusters are numbered by ascending centre (first column, then the next), so one partition always
+#' has one numbering. Given `centers` are refined in their own order, with no search.
+#'
+#' @section The classical algorithms:
+#' A named `algorithm` runs that algorithm and nothing more, and cluster j grows from starting
+#' centre j. From the same start it gives the labels and `iter` of [stats::kmeans()], and with
+#' `init = "forgy"` the same fit from the same seed. It differs only where that function fails:
+#'
+#' * An empty cluster takes the row farthest from its own centre.
+#' * Hartigan-Wong never gives up, and a cycle caused by rounding counts as convergence.
+#' * There may be as many clusters as distinct rows.
+#' * Huge and tiny values, and columns with a huge offset, lose no precision.
+#'
+#' @param x A numeric matrix, data frame or vector, with one row per observation; or a one-sided
+#'   formula such as `~ age + log(income)` or `~ . - id`, which picks columns of `data`. Logical
+#'   columns count as 0 and 1.
+#' @param centers The number of clusters, or starting centres, one per row, in the data's units.
+#'   A matrix or data frame is always centres, and named columns are matched by name.
+#' @param iter.max The most iterations of one descent. Under `"auto"`, a start that reaches it is
+#'   not searched from.
+#' @param nstart How many starts to run. The best is kept, and under `"auto"` searched from.
+#' @param algorithm `"auto"`, or a classical algorithm. `"Forgy"` is another name for `"Lloyd"`.
+#' @param trace Whether to print the sum of squares after each iteration and each successful swap.
+#' @param ... Must be empty. The arguments after it must be named in full.
+#' @param init A `method` of [seed_centers()], or a `function(x, k)` that is given the rows as a
+#'   matrix and returns k centres, both in the data's units.
+#' @param power The l of D^l seeding, for `"greedy"` and `"kmeans++"`. The objective stays the sum
+#'   of squares.
+#' @param effort Multiplies the budget of the search; 0 turns it off. The budget counts swaps and
+#'   passes over the rows, never time, so [set.seed()] fixes the result.
+#' @param data The data frame for a formula.
+#' @param weights One non-negative number per row. A whole weight counts as that many copies of the
+#'   row. A row of weight 0 affects no centre and is labelled with the nearest. Beside a formula,
+#'   this may name a column of `data`.
+#' @param scale Whether to divide each column by its standard deviation. Centres stay in the data's
+#'   units; distances and sums of squares are in standardised units.
+#' @param na.action `na.fail` stops at a missing value. `na.omit` and `na.exclude` both leave
+#'   incomplete rows out of the fit, and label them `NA`.
+#' @param threads How many threads to use, which never changes a result. `NULL` takes the option
+#'   `swiftmeans.threads` or else [parallelly::availableCores()], within `OMP_THREAD_LIMIT`, and 1
+#'   in a forked process.
+#'
+#' @return A list of class `c("swiftmeans", "kmeans")`, which holds no copy of the data:
+#' \describe{
+#'   \item{`cluster`}{Each row's cluster, with one entry for every row of `x`.}
+#'   \item{`centers`}{A k by d matrix, in the data's units.}
+#'   \item{`totss`, `withinss`, `tot.withinss`, `betweenss`}{Weighted sums of squares: in total,
+#'     within each cluster, within all of them, and between them.}
+#'   \item{`size`}{The number of rows in each cluster.}
+#'   \item{`iter`}{The number of iterations (after a search, of the longest descent);
+#'     `iter.max + 1` at the limit.}
+#'   \item{`ifault`}{0 if the fit converged, and 2 if it stopped at `iter.max`.}
+#'   \item{`weight`}{The total weight of each cluster.}
+#'   \item{`column_totss`}{Each column's part of `totss`.}
+#'   \item{`scale`}{The columns' divisors, or `NULL`.}
+#'   \item{`terms`}{The terms of the formula, or `NULL`.}
+#'   \item{`algorithm`}{The algorithm's name.}
+#'   \item{`format`}{The version of this layout, by which later releases read a saved fit.}
+#' }
+#'
+#' @references
+#' Fränti, P. (2018). Efficiency of random swap clustering. *Journal of Big Data*, 5, 13.
+#'
+#' Hartigan, J. A. and Wong, M. A. (1979). Algorithm AS 136: A k-means clustering algorithm.
+#' *Applied Statistics*, 28, 100-108.
+#'
+#' Lloyd, S. P. (1982). Least squares quantization in PCM. *IEEE Transactions on Information
+#' Theory*, 28, 129-137.
+#'
+#' MacQueen, J. (1967). Some methods for classification and analysis of multivariate observations.
+#' *Proceedings of the Fifth Berkeley Symposium on Mathematical Statistics and Probability*, 1,
+#' 281-297.
+#'
+#' @seealso [predict.swiftmeans()], [summary.swiftmeans()], [tidy.swiftmeans()]
+#' @examples
+#' fit <- swiftmeans(iris[1:4], 3)
+#' fit
+#' table(fit$cluster, iris$Species)
+#'
+#' # A raw table: pick columns, standardise, and skip incomplete rows.
+#' swiftmeans(~ log(Ozone) + Wind + Temp, 3, data = airquality, scale = TRUE, na.action = na.exclude)
+#'
+#' # The fit that stats::kmeans() gives from this seed.
+#' set.seed(1)
+#' swiftmeans(iris[1:4], 3, algorithm = "Hartigan-Wong", init = "forgy")
+#' @importFrom stats na.fail
+#' @export
+swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
+                       algorithm = c("auto", "Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"),
+                       trace = FALSE, ..., init = "greedy", power = 2, effort = 1, data = NULL,
+                       weights = NULL, scale = FALSE, na.action = na.fail, threads = NULL) {
+  call <- sys.call()
+  check_no_dots(call, ...)
+  if (missing(x) || missing(centers)) {
+    fail("argument", "Both {.arg x} and {.arg centers} must be given.", call)
+  }
+  plan <- list(
+    algorithm = check_choice(algorithm, algorithms, "algorithm", call),
+    iter_max = check_count(iter.max, "iter.max", call),
+    nstart = check_count(nstart, "nstart", call),
+    trace = if (is_number(trace)) trace > 0 else check_flag(trace, "trace", call),
+    method = if (is.function(init)) "function" else check_choice(init, seed_methods, "init", call),
+    power = check_non_negative(power, "power", call, infinite = TRUE),
+    effort = check_non_negative(effort, "effort", call)
+  )
+  engine <- new_engine(threads, call)
+  if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  plan <- if (is.null(dim(centers)) && length(centers) <= 1L) {
+    plan_seeded(plan, check_count(centers, "centers", call), init, input, engine, call)
+  } else {
+    plan_given(plan, centers, input, engine, call)
+  }
+  fit <- new_swiftmeans(cpp_kmeans(input, plan, engine), input, plan$algorithm, engine)
+  warn_about_fit(fit, plan$iter_max, call)
+  fit
+}
+
+algorithms <- eval(formals(swiftmeans)$algorithm)
+
+plan_seeded <- function(plan, k, init, input, engine, call) {
+  check_enough_rows(input, k, "centers", engine, call)
+  check_power_acts(plan$power, plan$method, call)
+  auto <- plan$algorithm == "auto"
+  if (!auto) {
+    warn_ignored(c(effort = plan$effort != 0 && plan$effort != 1), "with a named algorithm", call)
+    plan$effort <- 0
+  }
+  starts <- switch(plan$method,
+    forgy = forgy_starts(input, k, plan$nstart, engine),
+    `function` = function_starts(init, input, k, plan$nstart, engine, call)
+  )
+  seed <- if (is.null(starts) || plan$effort > 0) draw_seed()
+  c(plan, list(k = k, starts = starts, seed = seed, sort = auto))
+}
+
+plan_given <- function(plan, centers, input, engine, call) {
+  start <- as_start(centers, input, "centers", engine, call)
+  check_enough_rows(input, nrow(start), "centers", engine, call)
+  changed <- c(
+    nstart = plan$nstart > 1L, init = plan$method != "greedy", power = plan$power != 2,
+    effort = plan$effort != 0 && plan$effort != 1
+  )
+  warn_ignored(changed, "when starting centres are given", call)
+  plan$nstart <- 1L
+  plan$effort <- 0
+  c(plan, list(k = nrow(start), starts = list(start), seed = NULL, sort = FALSE))
+}
+
+new_swiftmeans <- function(result, input, algorithm, engine) {
+  centers <- result$centers
+  dimnames(centers) <- list(seq_len(nrow(centers)), input$names)
+  totss <- sum(result$column_totss)
+  within <- sum(result$withinss)
+  fit <- list(
+    cluster = result$cluster, centers = centers, totss = totss, withinss = result$withinss,
+    tot.withinss = within, betweenss = totss - within, size = result$size, iter = result$iter,
+    ifault = if (result$converged) 0L else 2L,
+    weight = result$weight, column_totss = result$column_totss, scale = input$scale,
+    terms = input$terms, algorithm = algorithm, format = 1L
+  )
+  class(fit) <- c("swiftmeans", "kmeans")
+  if (!is.null(input$whole)) {
+    return(label_whole_table(fit, input$whole, engine))
+  }
+  if (!is.null(input$row_names)) names(fit$cluster) <- input$row_names
+  fit
+}
+
+# Rows of weight zero take the nearest centre, and incomplete rows NA.
+label_whole_table <- function(fit, whole, engine) {
+  cluster <- rep(NA_integer_, whole$n)
+  cluster[whole$fitted] <- fit$cluster
+  idle <- which(whole$complete & !whole$fitted)
+  cluster[idle] <- cpp_nearest(table_matrix(whole, idle), fit$centers, fit$scale, "none", engine)$cluster
+  names(cluster) <- whole$row_names
+  fit$cluster <- cluster
+  fit$size <- tabulate(cluster, nrow(fit$centers))
+  fit
+}
+
+warn_about_fit <- function(fit, iter_max, call) {
+  if (fit$ifault != 0L) {
+    caution("convergence", call = call, c(
+      "The fit did not converge in {iter_max} iteration{?s}.",
+      i = "Raise {.arg iter.max}."
+    ))
+  }
+  if (!is.finite(fit$totss)) {
+    caution("precision", call = call, c(
+      "The sums of squares overflow.",
+      i = "The labels and centres are not affected."
+    ))
+  }
+}

@@ -1,0 +1,109 @@
+#include "assign/center_panels.h"
+
+namespace swiftmeans {
+namespace {
+
+constexpr double kFloatUnit = 0x1p-24;
+
+// Splits labels[0, count) in two along their widest direction, until the parts are single groups.
+void arrange(const Matrix& centers, int* labels, Index count, Index group_size) {
+  if (count <= group_size) return;
+  const auto distance = [&](int a, int b) {
+    return std::min(squared_distance(centers[a], centers[b], centers.cols()), 1e300);
+  };
+  std::vector<std::pair<double, int>> keyed(count);
+  const auto farthest_from = [&](int from) {
+    for (Index i = 0; i < count; ++i) keyed[i] = {distance(from, labels[i]), labels[i]};
+    return std::max_element(keyed.begin(), keyed.end())->second;
+  };
+  const int other_end = farthest_from(farthest_from(labels[0]));
+  for (auto& [key, label] : keyed) key -= distance(other_end, label);
+  std::sort(keyed.begin(), keyed.end());
+  for (Index i = 0; i < count; ++i) labels[i] = keyed[i].second;
+  const Index half = ceil_div(count, group_size) / 2 * group_size;
+  arrange(centers, labels, half, group_size);
+  arrange(centers, labels + half, count - half, group_size);
+}
+
+// In units of 2^-24 * (|row|^2 + |centre|^2): a product's partial sums and their total, 4 for
+// rounding both points, and the rest for the norms and the last additions.
+float rounding_bound(Index d) {
+  const Index units = std::min(d, kSumLength) + ceil_div(d, kSumLength) + 14;
+  return static_cast<float>(static_cast<double>(units) * kFloatUnit);
+}
+
+}  // namespace
+
+CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index group_size)
+    : points_(&points),
+      group_size_(group_size),
+      label_in_(sequence(0, centers.rows())),
+      slot_of_(centers.rows()),
+      previous_(centers),
+      table_(points.kernels(), centers.rows(), centers.cols()),
+      rounding_(rounding_bound(centers.cols())),
+      panels_(round_up(k(), kMaxLanes) * centers.cols(), 0.0F),
+      norms_(round_up(k(), kMaxLanes), kFarAway),
+      shifts_(norms_.size()),
+      inverse_mass_(norms_.size()),
+      group_shifts_(ceil_div(k(), group_size)),
+      group_ratios_(group_shifts_.size()) {
+  arrange(centers, label_in_.data(), k(), group_size);
+  for (int slot = 0; slot < k(); ++slot) {
+    slot_of_[label_in_[slot]] = slot;
+    place(slot, centers[label_in_[slot]]);
+  }
+}
+
+// A cost's root is the distance times 1 / sqrt(1 + weight / mass). When a cluster loses mass that
+// factor shrinks, and most for the heaviest row.
+void CenterPanels::update(const Matrix& centers, const double* masses, double heaviest) {
+  const Index d = centers.cols();
+  hartigan_ = masses != nullptr;
+  for (Index g = 0; g < groups(); ++g) {
+    float largest_shift = 0;
+    double least_ratio = 1;
+    for (Index slot = g * group_size_; slot < std::min(k(), (g + 1) * group_size_); ++slot) {
+      const int label = label_in_[slot];
+      shifts_[slot] = 0;
+      if (!std::equal(centers[label], centers[label + 1], previous_[label])) {
+        shifts_[slot] = float_above(std::sqrt(squared_distance(centers[label], previous_[label], d)) * points_->zoom());
+        largest_shift = std::max(largest_shift, shifts_[slot]);
+        previous_.set_row(label, centers[label]);
+        place(slot, centers[label]);
+      }
+      const auto inverse = static_cast<float>(hartigan_ ? std::min(1 / masses[label], 1e35) : 0);
+      if (inverse > inverse_mass_[slot]) {
+        least_ratio = std::min(least_ratio, (1 + heaviest * inverse_mass_[slot]) / (1 + heaviest * inverse));
+      }
+      inverse_mass_[slot] = inverse;
+    }
+    group_shifts_[g] = largest_shift;
+    group_ratios_[g] = static_cast<float>(std::sqrt(least_ratio) * (1 - 6 * kFloatUnit));
+  }
+}
+
+ScreenCenters CenterPanels::view(double margin) const {
+  const float lead = float_above(margin * points_->zoom());
+  return {panels_.data(), norms_.data(), shifts_.data(), hartigan_ ? inverse_mass_.data() : nullptr,
+          group_shifts_.data(), group_ratios_.data(), k(), group_size_, groups(), rounding_,
+          lead, lead};
+}
+
+void CenterPanels::place(Index slot, const double* center) {
+  table_.set(slot, center);
+  const Index d = points_->d();
+  const Index lanes = points_->kernels().lanes;
+  const Index lane = slot & (lanes - 1);
+  const double* origin = points_->origin();
+  const double zoom = points_->zoom();
+  const double norm = squared_distance(center, origin, d) * zoom * zoom;
+  const bool near = norm < kFarAway;
+  float* panel = panels_.data() + (slot - lane) * d + lane;
+  for (Index j = 0; j < d; ++j) {
+    panel[j * lanes] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
+  }
+  norms_[slot] = near ? static_cast<float>(norm * (1 - rounding_)) : kFarAway / 4;
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,75 @@
+// Rows of a table with the centred float copy that the screen reads.
+#ifndef SWIFTMEANS_DATA_POINTS_H
+#define SWIFTMEANS_DATA_POINTS_H
+
+#include "data/table.h"
+#include "kernel/row_ops.h"
+#include "support/buffer.h"
+
+namespace swiftmeans {
+
+// A point near the middle of the rows, in working units. Each coordinate is zero or a value from
+// its column, so counts, pixels and float32 data lose nothing when centred on it.
+std::vector<double> middle_of(const Table& table, const Frame& frame);
+
+// A float is (working value - origin) * zoom, which is about 1 at the data's edge.
+class Points {
+ public:
+  Points(const Table& table, const Frame& frame, const Kernels& kernels, std::vector<double> origin,
+         Index capacity);
+
+  // Holds rows first, ..., first + count - 1 of the table from now on.
+  void load(Index first, Index count, Team& team);
+
+  [[nodiscard]] Index size() const { return count_; }
+  [[nodiscard]] Index d() const { return d_; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+  [[nodiscard]] const double* origin() const { return origin_.data(); }
+  [[nodiscard]] double zoom() const { return zoom_; }
+  [[nodiscard]] const float* floats() const { return floats_.data(); }
+  [[nodiscard]] const float* norms() const { return norms_.data(); }
+  [[nodiscard]] bool floats_are_exact() const { return exact_; }
+
+  // Both write the working values of columns first, ..., last - 1 to out[0], out[1], ...
+  void read_columns(Index row, Index first, Index last, double* out) const {
+    const double* const* columns = table_.columns.data();
+    const double* shift = frame_.shift();
+    const double* scale = frame_.scale();
+    row += first_;
+    Index j = first;
+    for (; j + 2 <= last; j += 2, out += 2) {
+      const Pair x{columns[j][row], columns[j + 1][row]};
+      store_pair(out, (x - load_pair(shift + j)) * load_pair(scale + j));
+    }
+    if (j < last) *out = (columns[j][row] - shift[j]) * scale[j];
+  }
+
+  void read_floats(Index row, Index first, Index last, double* out) const {
+    const float* values = floats() + row * d_;
+    const double* origin = origin_.data();
+    const double unzoom = unzoom_;
+    Index j = first;
+    for (; j + 2 <= last; j += 2, out += 2) {
+      store_pair(out, Pair{values[j], values[j + 1]} * unzoom + load_pair(origin + j));
+    }
+    if (j < last) *out = values[j] * unzoom + origin[j];
+  }
+
+ private:
+  const Table& table_;
+  const Frame& frame_;
+  const Kernels& kernels_;
+  Index d_;
+  std::vector<double> origin_;
+  double zoom_;
+  double unzoom_;
+  Buffer<float> floats_;
+  Buffer<float> norms_;
+  Index first_ = 0;
+  Index count_ = 0;
+  bool exact_ = false;
+};
+
+}  // namespace swiftmeans
+#endif

@@ -1,0 +1,96 @@
+// What every algorithm works on: weighted rows, which are all of some points or a subset.
+#ifndef SWIFTMEANS_DATA_ROWS_H
+#define SWIFTMEANS_DATA_ROWS_H
+
+#include "data/points.h"
+
+namespace swiftmeans {
+
+class Rows {
+ public:
+  // Weights are positive, or empty when all are 1.
+  explicit Rows(const Points& points, std::vector<double> weights = {})
+      : points_(&points), n_(points.size()), from_floats_(points.floats_are_exact()) {
+    set_weights(std::move(weights));
+  }
+
+  [[nodiscard]] Rows subset(const std::vector<int>& members) const {
+    Rows part(*points_);
+    part.n_ = length(members);
+    part.from_floats_ = from_floats_;
+    part.index_ = members;
+    if (!index_.empty()) {
+      for (int& row : part.index_) row = index_[row];
+    }
+    if (weighted()) {
+      std::vector<double> weights(members.size());
+      for (Index i = 0; i < part.n_; ++i) weights[i] = weights_[members[i]];
+      part.set_weights(std::move(weights));
+    }
+    return part;
+  }
+
+  void set_weights(std::vector<double> weights) {
+    weights_ = std::move(weights);
+    heaviest_ = weighted() ? *std::max_element(weights_.begin(), weights_.end()) : 1;
+  }
+
+  // Takes the floats as the data, which are far quicker to read than R's columns.
+  void round_to_floats() { from_floats_ = true; }
+  // Whether that rounding is negligible beside a weighted sum of squares.
+  [[nodiscard]] bool floats_resolve(double sum_of_squares) const {
+    return sum_of_squares > rounding_floor();
+  }
+  // Each float is off by 2^-24 of its size; this allows that to be 2^-12 of a typical distance.
+  [[nodiscard]] double rounding_floor() const {
+    double norms = 0;
+    for (Index i = 0; i < n_; ++i) norms += weight(i) * points_->norms()[stored_at(i)];
+    return norms * 0x1p-24 / square(points_->zoom());
+  }
+
+  [[nodiscard]] Index n() const { return n_; }
+  [[nodiscard]] Index d() const { return points_->d(); }
+  [[nodiscard]] const Points& points() const { return *points_; }
+  [[nodiscard]] const Kernels& kernels() const { return points_->kernels(); }
+  [[nodiscard]] bool weighted() const { return !weights_.empty(); }
+  [[nodiscard]] double weight(Index row) const { return weighted() ? weights_[row] : 1.0; }
+  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
+  [[nodiscard]] double heaviest() const { return heaviest_; }
+
+  // How many columns a sweep over many rows should read at a time.
+  [[nodiscard]] Index strip() const { return from_floats_ ? kLongestStrip : 8; }
+  static constexpr Index kLongestStrip = 512;
+
+  void read(Index row, Index first, Index last, double* out) const {
+    if (from_floats_) {
+      points_->read_floats(stored_at(row), first, last, out);
+    } else {
+      points_->read_columns(stored_at(row), first, last, out);
+    }
+  }
+  void read(Index row, double* out) const { read(row, 0, d(), out); }
+
+  [[nodiscard]] Matrix take(const std::vector<int>& members) const {
+    Matrix taken(length(members), d());
+    for (Index i = 0; i < taken.rows(); ++i) read(members[i], taken[i]);
+    return taken;
+  }
+
+  [[nodiscard]] FloatRows block(Index first, Index last) const {
+    return {points_->floats(), points_->norms(), index_.empty() ? nullptr : index_.data() + first,
+            weighted() ? weights_.data() + first : nullptr, first, last - first, d()};
+  }
+
+  [[nodiscard]] Index stored_at(Index row) const { return index_.empty() ? row : index_[row]; }
+
+ private:
+  const Points* points_;
+  Index n_;
+  bool from_floats_;
+  std::vector<int> index_;
+  std::vector<double> weights_;
+  double heaviest_ = 1;
+};
+
+}  // namespace swiftmeans
+#endif

@@ -1,0 +1,31 @@
+// The kernels on 256-bit vectors.
+#include "kernel/kernels.h"
+
+#ifdef SWIFTMEANS_WIDE_VECTORS
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#else
+#pragma GCC target("avx2,fma")
+#endif
+
+namespace swiftmeans::avx2 {
+
+constexpr const char* kName = "avx2";
+constexpr int kLanes = 8;
+#include "kernel/vectors_body.h"
+
+inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+inline Floats root(Floats x) { return _mm256_sqrt_ps(x); }
+inline unsigned bits(Ints mask) { return _mm256_movemask_ps(bit_cast<__m256>(mask)); }
+inline unsigned bits(Longs mask) { return _mm256_movemask_pd(bit_cast<__m256d>(mask)); }
+
+#include "kernel/body.h"
+
+}  // namespace swiftmeans::avx2
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+#endif

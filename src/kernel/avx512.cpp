@@ -1,0 +1,35 @@
+// The kernels on 512-bit vectors.
+#include "kernel/kernels.h"
+
+#ifdef SWIFTMEANS_WIDE_VECTORS
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx512f,avx2,fma"))), apply_to = function)
+#else
+#pragma GCC target("avx512f,avx2,fma")
+#endif
+
+namespace swiftmeans::avx512 {
+
+constexpr const char* kName = "avx512";
+constexpr int kLanes = 16;
+#include "kernel/vectors_body.h"
+
+inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+inline Floats root(Floats x) { return _mm512_maskz_sqrt_ps(0xFFFF, x); }
+inline unsigned bits(Ints mask) {
+  return _mm512_test_epi32_mask(bit_cast<__m512i>(mask), bit_cast<__m512i>(mask));
+}
+inline unsigned bits(Longs mask) {
+  return _mm512_test_epi64_mask(bit_cast<__m512i>(mask), bit_cast<__m512i>(mask));
+}
+
+#include "kernel/body.h"
+
+}  // namespace swiftmeans::avx512
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+#endif

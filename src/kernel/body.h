@@ -1,0 +1,14 @@
+// Every kernel, for inclusion inside an instruction set's namespace. That namespace supplies
+// kName, kLanes, vectors_body.h, multiply_add(), root() and bits().
+#include "kernel/columns_body.h"
+#include "kernel/exact_body.h"
+#include "kernel/seeds_body.h"
+#include "kernel/tile_body.h"
+// The screen builds on the tiles.
+#include "kernel/screen_body.h"
+
+const Kernels& kernels() {
+  static constexpr Kernels set{kName,     kLanes,  range,       pack,             screen,
+                               distances, minimum, list_within, try_seeds<float>, try_seeds<double>};
+  return set;
+}

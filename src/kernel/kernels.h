@@ -1,0 +1,149 @@
+// The vector kernels. Each is written once, in the *_body.h files, and built per instruction set.
+// Only `screen` may round differently from one set to another.
+#ifndef SWIFTMEANS_KERNEL_KERNELS_H
+#define SWIFTMEANS_KERNEL_KERNELS_H
+
+#include "support/common.h"
+
+#include <string>
+
+// MinGW misaligns wide stack slots (GCC bug 54412), so Windows keeps to the baseline.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define SWIFTMEANS_WIDE_VECTORS
+#endif
+
+namespace swiftmeans {
+
+constexpr Index kBlockRows = 512;  // rows that one call of `screen` or `try_seeds` takes
+constexpr Index kMaxLanes = 16;    // floats in the widest vector
+constexpr Index kTableWidth = 16;  // centres in one panel of doubles
+constexpr Index kMaxSeeds = 8;     // candidates that one pass of seeding compares
+constexpr Index kSumLength = 64;   // columns that the screen adds before it starts a new sum
+
+// Stands in for the squared norm of a centre that is absent, or too far away for floats.
+constexpr float kFarAway = 1e30F;
+
+struct Range {
+  double low = kInfinity;
+  double high = -kInfinity;
+  bool finite = true;
+};
+
+// A run of rows to copy into floats: ((x - shift) * scale - origin) * zoom.
+struct PackJob {
+  const double* const* columns;
+  const double* shift;
+  const double* scale;
+  const double* origin;
+  double zoom;
+  Index d;
+  Index first;
+  Index count;  // at most kBlockRows
+  float* values;
+  float* norms;
+};
+
+// One block of rows of the float copy. Its row r is stored at index[r], or at first + r.
+struct FloatRows {
+  const float* values;
+  const float* norms;
+  const int* index;
+  const double* weights;  // by r; null when all are 1
+  Index first;
+  Index count;
+  Index d;
+};
+
+// The centres as the screen sees them. They sit in numbered slots; `group_size` consecutive slots
+// share one lower bound per row.
+struct ScreenCenters {
+  const float* panels;        // -2 * centre, as [slot / lanes][column][slot % lanes]
+  const float* norms;         // by slot: (1 - rounding) * squared norm
+  const float* shifts;        // by slot: at least the distance moved since the last pass
+  const float* inverse_mass;  // by slot; null unless costs are Hartigan's
+  const float* group_shifts;  // by group: lower = lower * group_ratio - group_shift
+  const float* group_ratios;
+  Index k;
+  Index group_size;
+  Index groups;
+  float rounding;  // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
+  float margin;    // the lead, as a distance, that lets a row skip the scan
+  float sure_margin;  // the lead that makes a scanned row's label certain
+};
+
+// A block's bounds, in plain distances. For each row, with `slot` its centre:
+//   upper >= its distance to that centre, and
+//   lower[g * stride] <= the root of its cost in any other slot of group g.
+struct BlockBounds {
+  int* slots;
+  float* upper;
+  float* lower;
+  Index stride;
+};
+
+// A row whose slot the screen changed or could not decide. `reach` is at least the root of its
+// lowest cost; a doubtful row keeps its old slot, and bounds that hold for every slot.
+struct Finding {
+  int row;
+  int old_slot;
+  float reach;
+  bool doubtful;
+};
+
+// Candidate seeds against one block of rows, whose squared distances to the seeds so far are
+// `nearest`. Rows that some candidate would win are listed with all kMaxSeeds distances.
+template <class T>
+struct SeedJob {
+  const T* values;  // by row
+  const int* index;
+  const double* weights;
+  const T* nearest;
+  const T* seeds;  // [column][kMaxLanes], the unused lanes repeating a candidate
+  Index count;
+  Index d;
+  double* potentials;  // out: kMaxSeeds weighted sums of squares
+  int* won_rows;       // out
+  T* won_distances;    // out
+};
+
+struct Kernels {
+  const char* name;
+  Index lanes;
+
+  Range (*range)(const double* values, Index count);
+  // Returns whether the floats hold the values exactly.
+  bool (*pack)(const PackJob& job);
+  // Restores the bounds after the centres moved, and relabels the rows that they no longer pin.
+  // `marks` is scratch for groups * kBlockRows bits. Returns the number of findings.
+  Index (*screen)(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
+                  std::uint64_t* marks, Finding* findings);
+  // Squared distances in R's arithmetic to `count` panels of [column][kTableWidth] doubles.
+  void (*distances)(const double* row, Index d, const double* panels, Index count, double* out);
+  // These two take a multiple of kTableWidth values. `list_within` lists, in order, each c with
+  // values[c] * factors[c] <= limit; null factors are 1.
+  double (*minimum)(const double* values, Index count);
+  Index (*list_within)(const double* values, const double* factors, Index count, double limit,
+                       int* out);
+  // Each returns the number of rows listed.
+  Index (*try_float_seeds)(const SeedJob<float>& job);
+  Index (*try_double_seeds)(const SeedJob<double>& job);
+};
+
+// The sets that this processor runs, narrowest first.
+std::vector<const Kernels*> available_kernels();
+
+// The widest available set up to the one named `cap`; an empty name sets no cap.
+const Kernels& choose_kernels(const std::string& cap);
+
+namespace baseline {
+const Kernels& kernels();
+}
+namespace avx2 {
+const Kernels& kernels();
+}
+namespace avx512 {
+const Kernels& kernels();
+}
+
+}  // namespace swiftmeans
+#endif

@@ -1,0 +1,129 @@
+#include "partition/partition.h"
+
+#include "partition/squares.h"
+
+namespace swiftmeans {
+
+Partition::Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team)
+    : rows_(&rows), labels_(std::move(labels)), sizes_(k), masses_(k), centers_(k, rows.d()) {
+  average(team);
+}
+
+Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers)
+    : rows_(&rows), labels_(std::move(labels)), sizes_(centers.rows()), masses_(centers.rows()), centers_(std::move(centers)) {
+  count();
+}
+
+bool Partition::average(Team& team) {
+  count();
+  const bool any_empty = std::find(sizes_.begin(), sizes_.end(), 0) != sizes_.end();
+  pinning_ = pinning_ || any_empty;
+  divide(team);
+  if (any_empty) {
+    refill(team);
+    count();
+    divide(team);
+  } else if (!pinning_ && centers_coincide()) {
+    pin_uniform_clusters();
+  }
+  return any_empty;
+}
+
+void Partition::renumber(const std::vector<int>& order) {
+  std::vector<int> number(k());
+  for (int c = 0; c < k(); ++c) number[order[c]] = c;
+  for (int& label : labels_) label = number[label];
+  centers_ = centers_.take(order);
+  count();
+}
+
+void Partition::count() {
+  std::fill(sizes_.begin(), sizes_.end(), 0);
+  for (const int label : labels_) ++sizes_[label];
+  if (rows_->weighted()) {
+    std::fill(masses_.begin(), masses_.end(), 0.0);
+    for (Index i = 0; i < rows_->n(); ++i) masses_[labels_[i]] += rows_->weight(i);
+    peak_masses_ = masses_;
+  } else {
+    std::copy(sizes_.begin(), sizes_.end(), masses_.begin());
+  }
+}
+
+void Partition::divide(Team& team) {
+  sums_ = sum_rows(*rows_, labels_, k(), team);
+  set_means(sums_);
+  if (pinning_) pin_uniform_clusters();
+}
+
+void Partition::set_means(const Matrix& sums) {
+  for (Index c = 0; c < k(); ++c) {
+    if (sizes_[c] == 0) continue;
+    update_row(centers_[c], sums[c], rows_->d(), [mass = masses_[c]](auto /*old*/, auto sum) { return sum / mass; });
+  }
+}
+
+void Partition::pin_uniform_clusters() {
+  pinning_ = true;
+  enum State : char { kUnseen, kUniform, kMixed };
+  std::vector<State> states(k(), kUnseen);
+  Matrix firsts(k(), rows_->d());
+  std::vector<double> row(rows_->d());
+  Index mixed = 0;
+  for (Index i = 0; i < rows_->n() && mixed < k(); ++i) {
+    const int c = labels_[i];
+    if (states[c] == kMixed) continue;
+    rows_->read(i, row.data());
+    if (states[c] == kUnseen) {
+      firsts.set_row(c, row.data());
+      states[c] = kUniform;
+    } else if (!std::equal(row.begin(), row.end(), firsts[c])) {
+      states[c] = kMixed;
+      ++mixed;
+    }
+  }
+  for (Index c = 0; c < k(); ++c) {
+    if (states[c] == kUniform) centers_.set_row(c, firsts[c]);
+  }
+}
+
+// One cluster at a time, since giving up a row moves the donor's centre.
+void Partition::refill(Team& team) {
+  std::vector<double> distances = own_distances(*rows_, labels_, centers_, team);
+  std::vector<std::vector<int>> members = members_of(labels_, k());
+  const auto nearer = [&](int a, int b) { return distances[a] < distances[b]; };
+  const auto farthest_in = [&](Index c) { return std::max_element(members[c].begin(), members[c].end(), nearer); };
+  const auto radius = [&](Index c) { return members[c].size() > 1 ? distances[*farthest_in(c)] : -1.0; };
+  std::vector<double> radii(k());
+  for (Index c = 0; c < k(); ++c) radii[c] = radius(c);
+
+  for (int empty = 0; empty < k(); ++empty) {
+    if (sizes_[empty] > 0) continue;
+    team.watch().check();
+    const Index donor = std::max_element(radii.begin(), radii.end()) - radii.begin();
+    const auto farthest = farthest_in(donor);
+    relabel(*farthest, empty);
+    members[donor].erase(farthest);
+
+    const Rows rest = rows_->subset(members[donor]);
+    Partition whole(rest, std::vector<int>(rest.n()), 1, team);
+    whole.pin_uniform_clusters();
+    const std::vector<double> updated = own_distances(rest, whole.labels(), whole.centers(), team);
+    for (Index i = 0; i < rest.n(); ++i) distances[members[donor][i]] = updated[i];
+    radii[donor] = radius(donor);
+  }
+}
+
+bool Partition::centers_coincide() const {
+  const std::vector<int> order = centers_.ascending_order();
+  return std::adjacent_find(order.begin(), order.end(), [this](int a, int b) {
+           return std::equal(centers_[a], centers_[a + 1], centers_[b]);
+         }) != order.end();
+}
+
+std::vector<std::vector<int>> members_of(const std::vector<int>& labels, Index k) {
+  std::vector<std::vector<int>> members(k);
+  for (int i = 0; i < length(labels); ++i) members[labels[i]].push_back(i);
+  return members;
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,93 @@
+#include "partition/squares.h"
+
+namespace swiftmeans {
+namespace {
+
+constexpr Index kSweepRows = 2048;
+
+// Calls visit(row, values, first_column, width) for strips of rows first, ..., last - 1.
+template <class Visit>
+void sweep(const Rows& rows, Index first, Index last, const Visit& visit) {
+  double values[Rows::kLongestStrip];
+  for (Index column = 0; column < rows.d(); column += rows.strip()) {
+    const Index width = std::min(rows.strip(), rows.d() - column);
+    for (Index i = first; i < last; ++i) {
+      rows.read(i, column, column + width, values);
+      visit(i, values, column, width);
+    }
+  }
+}
+
+std::vector<double> grand_mean(const Partition& partition) {
+  const Matrix& centers = partition.centers();
+  const std::vector<double>& masses = partition.masses();
+  const double mass = std::accumulate(masses.begin(), masses.end(), 0.0);
+  std::vector<double> mean(centers[0], centers[1]);
+  for (Index c = 1; c < partition.k(); ++c) {
+    for (Index j = 0; j < centers.cols(); ++j) mean[j] += (centers[c][j] - centers[0][j]) * (masses[c] / mass);
+  }
+  return mean;
+}
+
+}  // namespace
+
+std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labels,
+                                  const Matrix& centers, Team& team) {
+  std::vector<double> distances(rows.n());
+  team.run_blocks(rows.n(), kSweepRows, 2 * rows.d(), [&](Index first, Index last) {
+    sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
+      distances[i] += squared_distance(values, centers[labels[i]] + column, width);
+    });
+  });
+  return distances;
+}
+
+Squares sums_of_squares(const Partition& partition, Team& team) {
+  const Rows& rows = partition.rows();
+  const Index k = partition.k();
+  const Index block = std::max(kSweepRows, 4 * k);
+  const std::vector<double> mean = grand_mean(partition);
+  const Squares zero{std::vector<double>(k), std::vector<double>(rows.d())};
+  std::vector<Squares> parts(ceil_div(rows.n(), block));
+  team.run_blocks(rows.n(), block, 4 * rows.d(), [&](Index first, Index last) {
+    Squares part = zero;
+    sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
+      const int c = partition.labels()[i];
+      const double weight = rows.weight(i);
+      part.within[c] += weight * squared_distance(values, partition.centers()[c] + column, width);
+      add_differences(part.total.data() + column, values, mean.data() + column, width, [weight](auto x) { return weight * (x * x); });
+    });
+    parts[first / block] = std::move(part);
+  });
+  Squares sum = zero;
+  for (const Squares& part : parts) {
+    add_row(sum.within.data(), part.within.data(), 1, k);
+    add_row(sum.total.data(), part.total.data(), 1, rows.d());
+  }
+  return sum;
+}
+
+double within_total(const Partition& partition, Team& team) {
+  const std::vector<double> within = sums_of_squares(partition, team).within;
+  return std::accumulate(within.begin(), within.end(), 0.0);
+}
+
+double within_total_as_in_r(const Partition& partition, bool by_column) {
+  const Rows& rows = partition.rows();
+  const Index width = by_column ? 1 : rows.d();
+  std::vector<double> within(partition.k());
+  std::vector<double> values(width);
+  for (Index column = 0; column < rows.d(); column += width) {
+    for (Index i = 0; i < rows.n(); ++i) {
+      const int c = partition.labels()[i];
+      rows.read(i, column, column + width, values.data());
+      const double* center = partition.centers()[c] + column;
+      double sum = within[c];
+      for (Index j = 0; j < width; ++j) sum += rows.weight(i) * square(values[j] - center[j]);
+      within[c] = sum;
+    }
+  }
+  return static_cast<double>(std::accumulate(within.begin(), within.end(), 0.0L));
+}
+
+}  // namespace swiftmeans

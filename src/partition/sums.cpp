@@ -1,0 +1,43 @@
+#include "partition/sums.h"
+
+namespace swiftmeans {
+namespace {
+
+constexpr Index kRowsPerCheck = 1 << 16;
+
+// Each task works on its own copy of a strip of the sums, so threads share no cache line.
+// `move_at(i)` gives the i-th move; one from a negative cluster only adds.
+template <class MoveAt>
+void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, Team& team) {
+  const Index d = rows.d();
+  const Index strip = std::min(rows.strip(), round_up(ceil_div(d, team.size()), 4));
+  team.run_blocks(d, strip, 2 * count, [&](Index first, Index last) {
+    const Index width = last - first;
+    Matrix part(sums.rows(), width);
+    for (Index c = 0; c < sums.rows(); ++c) part.set_row(c, sums[c] + first);
+    double values[Rows::kLongestStrip];
+    for (Index i = 0; i < count; ++i) {
+      if ((i + 1) % kRowsPerCheck == 0) team.watch().check();
+      const Move move = move_at(i);
+      const double weight = rows.weight(move.row);
+      rows.read(move.row, first, last, values);
+      add_row(part[move.to], values, weight, width);
+      if (move.from >= 0) add_row(part[move.from], values, -weight, width);
+    }
+    for (Index c = 0; c < sums.rows(); ++c) std::copy_n(part[c], width, sums[c] + first);
+  });
+}
+
+}  // namespace
+
+Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
+  Matrix sums(k, rows.d());
+  apply(rows, rows.n(), [&](Index i) { return Move{static_cast<int>(i), -1, labels[i]}; }, sums, team);
+  return sums;
+}
+
+void move_rows(const Rows& rows, const std::vector<Move>& moves, Matrix& sums, Team& team) {
+  apply(rows, length(moves), [&](Index i) { return moves[i]; }, sums, team);
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,84 @@
+#include "refine/hartigan.h"
+
+#include "refine/stopping.h"
+
+namespace swiftmeans {
+
+Hartigan::Hartigan(Partition& partition, Assigner& assigner, Team& team)
+    : partition_(partition), assigner_(assigner), team_(team), row_(partition.rows().d()) {
+  assigner.adopt(partition.labels().data());
+}
+
+double Hartigan::pass() {
+  assigner_.follow_gains(partition_, team_);
+  double gain = 0;
+  Index tried = 0;
+  for (const Move& move : assigner_.moves()) {
+    if (++tried % 4096 == 0) team_.watch().check();
+    const double saved = try_move(move);
+    if (saved == 0) assigner_.set_label(move.row, move.from);
+    gain += saved;
+  }
+  return gain;
+}
+
+double Hartigan::try_move(const Move& move) {
+  if (partition_.anchors(move.row, move.from)) return 0;
+  const Index d = length(row_);
+  const double weight = partition_.rows().weight(move.row);
+  double* from = partition_.centers()[move.from];
+  double* to = partition_.centers()[move.to];
+  partition_.rows().read(move.row, row_.data());
+  const double stay = squared_distance(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
+  const double join = squared_distance(row_.data(), to, d) * partition_.join_factor(move.to, weight);
+  if (!(join < stay * kLeastGain)) return 0;
+
+  partition_.relabel(move.row, move.to);
+  const auto pull = [&](double* center, double share) {
+    update_row(center, row_.data(), d, [share](auto c, auto x) { return c + (x - c) * share; });
+  };
+  pull(from, -weight / partition_.masses()[move.from]);
+  pull(to, weight / partition_.masses()[move.to]);
+  if (partition_.worn(move.from)) partition_.average(team_);
+  return std::max(weight * (stay - join), std::numeric_limits<double>::min());
+}
+
+Index Hartigan::converge(Index iterations, Index max_iterations) {
+  partition_.pin_uniform_clusters();
+  CycleGuard guard(2);
+  bool averaged = true;
+  bool converged = false;
+  while (!converged && ++iterations <= max_iterations) {
+    bool moved = pass() > 0;
+    if (!moved && !averaged) {
+      partition_.average(team_);
+      moved = pass() > 0;
+    }
+    averaged = !moved;
+    converged = !moved || guard.cycling(partition_);
+    report("Hartigan", iterations, partition_, team_);
+  }
+  if (!averaged) partition_.average(team_);
+  return iterations;
+}
+
+Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team) {
+  Assigner assigner(rows, draft.centers());
+  const bool same_rows = draft.rows().n() == rows.n();
+  if (!same_rows) assigner.start(team);
+  Partition partition(rows, same_rows ? draft.labels() : assigner.labels(), draft.k(), team);
+  const Index iterations = Hartigan(partition, assigner, team).converge(0, max_iterations);
+  return {std::move(partition), iterations, iterations <= max_iterations};
+}
+
+Fit descend(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
+  Assigner assigner(rows, start);
+  Fit fit = lloyd(rows, assigner, start.rows(), max_iterations, team);
+  if (!fit.converged) return fit;
+  // Lloyd's last iteration moved nothing, so it is not counted.
+  fit.iterations = Hartigan(fit.partition, assigner, team).converge(fit.iterations - 1, max_iterations);
+  fit.converged = fit.iterations <= max_iterations;
+  return fit;
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,32 @@
+// Hartigan's single-row moves, found in bulk. A vector pass lists the rows that would gain under
+// the centres as they stand; each is then tried, in order, against the running centres. Every
+// move lowers the sum of squares, and a pass with none proves that no row can.
+#ifndef SWIFTMEANS_REFINE_HARTIGAN_H
+#define SWIFTMEANS_REFINE_HARTIGAN_H
+
+#include "refine/refine.h"
+
+namespace swiftmeans {
+
+class Hartigan {
+ public:
+  Hartigan(Partition& partition, Assigner& assigner, Team& team);
+
+  // Returns the fall in the sum of squares, which is positive if and only if a row moved.
+  double pass();
+
+  // Goes on from `iterations` until no row moves under freshly averaged centres.
+  // Returns the new count, which is one above the limit if that was reached.
+  Index converge(Index iterations, Index max_iterations);
+
+ private:
+  double try_move(const Move& move);
+
+  Partition& partition_;
+  Assigner& assigner_;
+  Team& team_;
+  std::vector<double> row_;
+};
+
+}  // namespace swiftmeans
+#endif

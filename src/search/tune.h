@@ -1,0 +1,3 @@
+#include <cstdlib>
+#include <cstdio>
+#define tune(name, v) ([]() { static const double x = getenv(name) ? atof(getenv(name)) : (v); return x; }())
