@@ -11,9 +11,11 @@ namespace swiftmeans {
 
 // `values` is a double matrix or a list of double columns, which R has checked.
 inline Table as_table(SEXP values) {
-  if (Rf_isMatrix(values) == TRUE) return Table::by_column(REAL_RO(values), Rf_nrows(values), Rf_ncols(values));
+  if (Rf_isMatrix(values) == TRUE)
+    return Table::by_column(REAL_RO(values), Rf_nrows(values), Rf_ncols(values));
   Table table{{}, Rf_xlength(VECTOR_ELT(values, 0))};
-  for (Index j = 0; j < Rf_xlength(values); ++j) table.columns.push_back(REAL_RO(VECTOR_ELT(values, j)));
+  for (Index j = 0; j < Rf_xlength(values); ++j)
+    table.columns.push_back(REAL_RO(VECTOR_ELT(values, j)));
   return table;
 }
 
@@ -28,8 +30,12 @@ inline Rcpp::NumericMatrix as_r_matrix(const Matrix& points) {
 }
 
 // NULL becomes null, or empty.
-inline const double* as_pointer(SEXP values) { return values == R_NilValue ? nullptr : REAL_RO(values); }
-inline std::vector<double> as_vector(SEXP values) { return {as_pointer(values), as_pointer(values) + Rf_xlength(values)}; }
+inline const double* as_pointer(SEXP values) {
+  return values == R_NilValue ? nullptr : REAL_RO(values);
+}
+inline std::vector<double> as_vector(SEXP values) {
+  return {as_pointer(values), as_pointer(values) + Rf_xlength(values)};
+}
 
 inline std::vector<Range> as_ranges(const Rcpp::List& ranges) {
   const double* low = as_pointer(ranges["low"]);
@@ -42,7 +48,8 @@ inline std::vector<Range> as_ranges(const Rcpp::List& ranges) {
 // Two uniform draws from R's generator, which carry 32 bits each.
 inline Random as_random(SEXP draws) {
   std::uint64_t seed = 0;
-  for (const double draw : as_vector(draws)) seed = mix(seed + static_cast<std::uint64_t>(draw * 0x1p53));
+  for (const double draw : as_vector(draws))
+    seed = mix(seed + static_cast<std::uint64_t>(draw * 0x1p53));
   return Random(seed);
 }
 
@@ -50,12 +57,19 @@ inline Random as_random(SEXP draws) {
 struct Engine {
   explicit Engine(const Rcpp::List& settings, Watch::Trace trace = nullptr)
       : kernels(choose_kernels(Rcpp::as<std::string>(settings["simd"]))),
-        watch([progress = static_cast<SEXP>(settings["progress"])](Index passes) { tick(progress, passes); }, std::move(trace)),
+        watch([progress = static_cast<SEXP>(settings["progress"])](
+                  Index passes) { tick(progress, passes); },
+              std::move(trace)),
         team(Rcpp::as<int>(settings["threads"]), watch) {}
 
   // An interrupt or a time limit leaves as a C++ exception, so the workers are joined first.
   static void tick(SEXP progress, Index passes) {
-    Rcpp::unwindProtect([](void* /*data*/) { R_CheckUserInterrupt(); return R_NilValue; }, nullptr);
+    Rcpp::unwindProtect(
+        [](void* /*data*/) {
+          R_CheckUserInterrupt();
+          return R_NilValue;
+        },
+        nullptr);
     const Rcpp::Function show(progress);
     show(static_cast<double>(passes));
   }
@@ -67,7 +81,8 @@ struct Engine {
 
 // `input` is the list that prepare_input() makes in R.
 inline Dataset as_dataset(const Rcpp::List& input, Engine& engine) {
-  return {as_table(input["values"]), Frame(as_ranges(input["ranges"]), as_vector(input["scale"]), true),
+  return {as_table(input["values"]),
+          Frame(as_ranges(input["ranges"]), as_vector(input["scale"]), true),
           as_pointer(input["weights"]), engine.kernels, engine.team};
 }
 

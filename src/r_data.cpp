@@ -15,13 +15,15 @@ Rcpp::List cpp_ranges(SEXP values, const Rcpp::List& settings) {
     high[j] = ranges[j].high;
     finite[j] = static_cast<int>(ranges[j].finite);
   }
-  return Rcpp::List::create(Rcpp::Named("low") = low, Rcpp::Named("high") = high, Rcpp::Named("finite") = finite);
+  return Rcpp::List::create(Rcpp::Named("low") = low, Rcpp::Named("high") = high,
+                            Rcpp::Named("finite") = finite);
 }
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_deviations(const Rcpp::List& input, const Rcpp::List& settings) {
   Engine engine(settings);
-  return column_deviations(as_table(input["values"]), as_ranges(input["ranges"]), as_pointer(input["weights"]), engine.team);
+  return column_deviations(as_table(input["values"]), as_ranges(input["ranges"]),
+                           as_pointer(input["weights"]), engine.team);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -17,10 +17,17 @@ Algorithm as_algorithm(const std::string& name) {
 }
 
 FitOptions as_fit_options(const Rcpp::List& plan, const Frame& frame) {
-  FitOptions options{Rcpp::as<int>(plan["k"]), as_algorithm(plan["algorithm"]), Rcpp::as<int>(plan["iter_max"]),
-                     Rcpp::as<int>(plan["nstart"]), {}, plan["method"], plan["power"], plan["effort"]};
+  FitOptions options{Rcpp::as<int>(plan["k"]),
+                     as_algorithm(plan["algorithm"]),
+                     Rcpp::as<int>(plan["iter_max"]),
+                     Rcpp::as<int>(plan["nstart"]),
+                     {},
+                     plan["method"],
+                     plan["power"],
+                     plan["effort"]};
   SEXP starts = plan["starts"];
-  for (Index s = 0; s < Rf_xlength(starts); ++s) options.given.push_back(frame.to_working(as_matrix(VECTOR_ELT(starts, s))));
+  for (Index s = 0; s < Rf_xlength(starts); ++s)
+    options.given.push_back(frame.to_working(as_matrix(VECTOR_ELT(starts, s))));
   return options;
 }
 
@@ -32,11 +39,15 @@ Rcpp::List as_r_fit(const Fit& fit, const Dataset& data, Team& team) {
   std::vector<double> masses = partition.masses();
   for (double& mass : masses) mass = data.unscale_weight(mass);
   Rcpp::IntegerVector cluster = Rcpp::no_init(data.rows().n());
-  std::transform(partition.labels().begin(), partition.labels().end(), cluster.begin(), [](int label) { return label + 1; });
+  std::transform(partition.labels().begin(), partition.labels().end(), cluster.begin(),
+                 [](int label) { return label + 1; });
   using Rcpp::Named;
-  return Rcpp::List::create(Named("cluster") = cluster, Named("centers") = as_r_matrix(data.frame().to_data(partition.centers())),
-                            Named("withinss") = squares.within, Named("column_totss") = squares.total, Named("size") = partition.sizes(),
-                            Named("weight") = masses, Named("iter") = static_cast<int>(fit.iterations), Named("converged") = fit.converged);
+  return Rcpp::List::create(
+      Named("cluster") = cluster,
+      Named("centers") = as_r_matrix(data.frame().to_data(partition.centers())),
+      Named("withinss") = squares.within, Named("column_totss") = squares.total,
+      Named("size") = partition.sizes(), Named("weight") = masses,
+      Named("iter") = static_cast<int>(fit.iterations), Named("converged") = fit.converged);
 }
 
 }  // namespace
@@ -45,7 +56,8 @@ Rcpp::List as_r_fit(const Fit& fit, const Dataset& data, Team& team) {
 Rcpp::List cpp_kmeans(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings) {
   const Dataset* traced = nullptr;
   const auto print = [&traced](const char* step, Index number, double sum) {
-    Rprintf("%s %.0f: sum of squares %.10g\n", step, static_cast<double>(number), traced->unscale_squares(sum));
+    Rprintf("%s %.0f: sum of squares %.10g\n", step, static_cast<double>(number),
+            traced->unscale_squares(sum));
   };
   Engine engine(settings, Rcpp::as<bool>(plan["trace"]) ? Watch::Trace(print) : nullptr);
   const Dataset data = as_dataset(input, engine);
@@ -53,29 +65,35 @@ Rcpp::List cpp_kmeans(const Rcpp::List& input, const Rcpp::List& plan, const Rcp
   const FitOptions options = as_fit_options(plan, data.frame());
   Fit fit = fit_kmeans(data.rows(), options, as_random(plan["seed"]), engine.team);
   if (options.algorithm == Algorithm::kAuto) fit.partition.pin_uniform_clusters();
-  if (Rcpp::as<bool>(plan["sort"])) fit.partition.renumber(data.frame().to_data(fit.partition.centers()).ascending_order());
+  if (Rcpp::as<bool>(plan["sort"]))
+    fit.partition.renumber(data.frame().to_data(fit.partition.centers()).ascending_order());
   return as_r_fit(fit, data, engine.team);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_seed(const Rcpp::List& input, int k, const std::string& method, double power, SEXP seed, const Rcpp::List& settings) {
+Rcpp::NumericMatrix cpp_seed(const Rcpp::List& input, int k, const std::string& method,
+                             double power, SEXP seed, const Rcpp::List& settings) {
   Engine engine(settings);
   const Dataset data = as_dataset(input, engine);
   // The stream of a fit's first start, so that a fit grows from these very centres.
   const Random random = as_random(seed).branch(0);
-  return as_r_matrix(data.frame().to_data(seed_centers(data.rows(), k, method, power, random, engine.team)));
+  return as_r_matrix(
+      data.frame().to_data(seed_centers(data.rows(), k, method, power, random, engine.team)));
 }
 
 // `distances` is "none", "own" or "all". A row that is not finite gets the label NA.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_nearest(SEXP values, SEXP centers, SEXP scale, const std::string& distances, const Rcpp::List& settings) {
+Rcpp::List cpp_nearest(SEXP values, SEXP centers, SEXP scale, const std::string& distances,
+                       const Rcpp::List& settings) {
   Engine engine(settings);
   const Table table = as_table(values);
   const Matrix points = as_matrix(centers);
   const Index columns = distances == "all" ? points.rows() : static_cast<Index>(distances == "own");
   Rcpp::IntegerVector cluster = Rcpp::no_init(table.n);
   Rcpp::NumericVector distance = Rcpp::no_init(table.n * columns);
-  const NearestOutput out{cluster.begin(), NA_INTEGER, distances == "own" ? distance.begin() : nullptr, distances == "all" ? distance.begin() : nullptr};
+  const NearestOutput out{cluster.begin(), NA_INTEGER,
+                          distances == "own" ? distance.begin() : nullptr,
+                          distances == "all" ? distance.begin() : nullptr};
   find_nearest(table, points, as_vector(scale), engine.kernels, out, engine.team);
   if (distances == "all") distance.attr("dim") = Rcpp::Dimension(table.n, columns);
   return Rcpp::List::create(Rcpp::Named("cluster") = cluster, Rcpp::Named("distance") = distance);

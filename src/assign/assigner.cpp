@@ -5,7 +5,6 @@ namespace {
 
 constexpr Index kMostBounds = (Index{480} << 20) / sizeof(float);
 
-
 }  // namespace
 
 // A bound pays when the products that it can save outweigh its upkeep.
@@ -97,7 +96,8 @@ Index Assigner::pass(Job job, double margin, Team& team) {
   if (job == Job::kRefresh) centers.sure_margin = 0;
   const Index blocks = ceil_div(rows_->n(), kBlockRows);
   const Index work = rows_->n() * (8 + panels_.k() * (rows_->d() + 4) / 32);
-  team.run(blocks, work, [&](Index block, Index worker) { screen_block(block, centers, job, scratch_[worker]); });
+  team.run(blocks, work,
+           [&](Index block, Index worker) { screen_block(block, centers, job, scratch_[worker]); });
   labelled_ = true;
 
   moves_.clear();
@@ -120,11 +120,13 @@ void Assigner::clear_block(Index block) {
 void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, Scratch& scratch) {
   if (!labelled_) clear_block(block);
   const Index first = block * kBlockRows;
-  const BlockBounds bounds{slots_.data() + first, upper_.data() + first, lower_.data() + lower_at(first, 0), stride_};
+  const BlockBounds bounds{slots_.data() + first, upper_.data() + first,
+                           lower_.data() + lower_at(first, 0), stride_};
   scratch.marks.resize(panels_.groups() * kBlockRows / 64);
   Finding findings[kBlockRows];
-  const Index count = rows_->kernels().screen(rows_->block(first, std::min(rows_->n(), first + kBlockRows)),
-                                              centers, bounds, scratch.marks.data(), findings);
+  const Index count =
+      rows_->kernels().screen(rows_->block(first, std::min(rows_->n(), first + kBlockRows)),
+                              centers, bounds, scratch.marks.data(), findings);
   if (job == Job::kRefresh) return;
   std::vector<Move>& moves = block_moves_[block].moves;
   if (job == Job::kFollow) moves.reserve(count);
@@ -156,7 +158,8 @@ void Assigner::settle(Index row, float reach, Scratch& scratch) {
   Index best = own;
   for (const Span& span : scratch.spans) {
     for (Index slot = span.first; slot < span.last; ++slot) {
-      const bool wins_tie = costs[slot] == costs[best] && panels_.label_in(slot) < panels_.label_in(best);
+      const bool wins_tie =
+          costs[slot] == costs[best] && panels_.label_in(slot) < panels_.label_in(best);
       if (costs[slot] < costs[best] || wins_tie) best = slot;
     }
   }

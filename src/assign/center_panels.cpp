@@ -67,14 +67,16 @@ void CenterPanels::update(const Matrix& centers, const double* masses, double he
       const int label = label_in_[slot];
       shifts_[slot] = 0;
       if (!std::equal(centers[label], centers[label + 1], previous_[label])) {
-        shifts_[slot] = float_above(std::sqrt(squared_distance(centers[label], previous_[label], d)) * points_->zoom());
+        shifts_[slot] = float_above(
+            std::sqrt(squared_distance(centers[label], previous_[label], d)) * points_->zoom());
         largest_shift = std::max(largest_shift, shifts_[slot]);
         previous_.set_row(label, centers[label]);
         place(slot, centers[label]);
       }
       const auto inverse = static_cast<float>(hartigan_ ? std::min(1 / masses[label], 1e35) : 0);
       if (inverse > inverse_mass_[slot]) {
-        least_ratio = std::min(least_ratio, (1 + heaviest * inverse_mass_[slot]) / (1 + heaviest * inverse));
+        least_ratio =
+            std::min(least_ratio, (1 + heaviest * inverse_mass_[slot]) / (1 + heaviest * inverse));
       }
       inverse_mass_[slot] = inverse;
     }
@@ -85,9 +87,18 @@ void CenterPanels::update(const Matrix& centers, const double* masses, double he
 
 ScreenCenters CenterPanels::view(double margin) const {
   const float lead = float_above(margin * points_->zoom());
-  return {panels_.data(), norms_.data(), shifts_.data(), hartigan_ ? inverse_mass_.data() : nullptr,
-          group_shifts_.data(), group_ratios_.data(), k(), group_size_, groups(), rounding_,
-          lead, lead};
+  return {panels_.data(),
+          norms_.data(),
+          shifts_.data(),
+          hartigan_ ? inverse_mass_.data() : nullptr,
+          group_shifts_.data(),
+          group_ratios_.data(),
+          k(),
+          group_size_,
+          groups(),
+          rounding_,
+          lead,
+          lead};
 }
 
 void CenterPanels::place(Index slot, const double* center) {

@@ -20,8 +20,11 @@ struct Model {
 class BlockScorer {
  public:
   BlockScorer(const Model& model, Index capacity, Watch& watch)
-      : model_(model), alone_(1, watch), points_(model.table, model.frame, model.kernels, model.origin, capacity),
-        rows_(points_), unit_(std::ldexp(1.0, -model.frame.exponent())) {}
+      : model_(model),
+        alone_(1, watch),
+        points_(model.table, model.frame, model.kernels, model.origin, capacity),
+        rows_(points_),
+        unit_(std::ldexp(1.0, -model.frame.exponent())) {}
 
   void score(Index first, Index count, const NearestOutput& out) {
     points_.load(first, count, alone_);
@@ -31,10 +34,13 @@ class BlockScorer {
       assigned_ = count;
     }
     assigner_->start(alone_);
-    for (Index i = 0; i < count; ++i) out.labels[first + i] = finite(first, i) ? assigner_->label(i) + 1 : out.missing_label;
+    for (Index i = 0; i < count; ++i)
+      out.labels[first + i] = finite(first, i) ? assigner_->label(i) + 1 : out.missing_label;
     if (out.own_distances != nullptr) {
-      const std::vector<double> squares = own_distances(rows_, assigner_->labels(), model_.centers, alone_);
-      for (Index i = 0; i < count; ++i) out.own_distances[first + i] = std::sqrt(squares[i]) * unit_;
+      const std::vector<double> squares =
+          own_distances(rows_, assigner_->labels(), model_.centers, alone_);
+      for (Index i = 0; i < count; ++i)
+        out.own_distances[first + i] = std::sqrt(squares[i]) * unit_;
     }
     if (out.all_distances != nullptr) write_distances(out.all_distances + first);
   }
@@ -43,7 +49,8 @@ class BlockScorer {
   [[nodiscard]] bool finite(Index first, Index i) const {
     const auto& columns = model_.table.columns;
     return std::isfinite(points_.norms()[i]) ||
-           std::all_of(columns.begin(), columns.end(), [&](const double* x) { return std::isfinite(x[first + i]); });
+           std::all_of(columns.begin(), columns.end(),
+                       [&](const double* x) { return std::isfinite(x[first + i]); });
   }
 
   // A tile of rows at a time, so that each write to a column fills whole cache lines.
@@ -83,14 +90,16 @@ void find_nearest(const Table& table, const Matrix& centers, const std::vector<d
   const Matrix by_column = centers.transposed();
   const Table center_table = Table::by_column(by_column[0], centers.rows(), centers.cols());
   const Frame frame(column_ranges(center_table, kernels, team), deviations, false);
-  const Model model{table, kernels, frame, frame.to_working(centers), middle_of(center_table, frame)};
+  const Model model{table, kernels, frame, frame.to_working(centers),
+                    middle_of(center_table, frame)};
 
   const Index block = std::min(table.n, table.d() <= 64 ? 4 * kBlockRows : kBlockRows);
   if (block == 0) return;
   std::vector<std::unique_ptr<BlockScorer>> scorers(team.size());
   const Index work = table.n * (table.d() + 8) * (2 + centers.rows() / 16);
   team.run(ceil_div(table.n, block), work, [&](Index number, Index worker) {
-    if (!scorers[worker]) scorers[worker] = std::make_unique<BlockScorer>(model, block, team.watch());
+    if (!scorers[worker])
+      scorers[worker] = std::make_unique<BlockScorer>(model, block, team.watch());
     scorers[worker]->score(number * block, std::min(block, table.n - number * block), out);
   });
 }

@@ -6,7 +6,8 @@
 
 namespace swiftmeans {
 
-// Either kind of distance may be null. Distances are plain, in the caller's (or standardised) units.
+// Either kind of distance may be null. Distances are plain, in the caller's (or standardised)
+// units.
 struct NearestOutput {
   int* labels;            // counted from 1
   int missing_label;      // for a row that is not finite

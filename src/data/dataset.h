@@ -21,7 +21,9 @@ class Dataset {
   [[nodiscard]] const Frame& frame() const { return frame_; }
 
   // In the caller's units.
-  [[nodiscard]] double unscale_weight(double weight) const { return std::ldexp(weight, weight_exponent_); }
+  [[nodiscard]] double unscale_weight(double weight) const {
+    return std::ldexp(weight, weight_exponent_);
+  }
   [[nodiscard]] double unscale_squares(double sum) const {
     return std::ldexp(sum, weight_exponent_ - 2 * frame_.exponent());
   }

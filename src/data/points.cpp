@@ -34,8 +34,16 @@ void Points::load(Index first, Index count, Team& team) {
   count_ = count;
   std::atomic<bool> exact{true};
   team.run_blocks(count, kBlockRows, 2 * d_, [&](Index begin, Index end) {
-    const PackJob job{table_.columns.data(), frame_.shift(), frame_.scale(), origin(), zoom_, d_, first + begin,
-                      end - begin, floats_.data() + begin * d_, norms_.data() + begin};
+    const PackJob job{table_.columns.data(),
+                      frame_.shift(),
+                      frame_.scale(),
+                      origin(),
+                      zoom_,
+                      d_,
+                      first + begin,
+                      end - begin,
+                      floats_.data() + begin * d_,
+                      norms_.data() + begin};
     if (!kernels_.pack(job) && exact) exact = false;
   });
   exact_ = exact;

@@ -77,8 +77,13 @@ class Rows {
   }
 
   [[nodiscard]] FloatRows block(Index first, Index last) const {
-    return {points_->floats(), points_->norms(), index_.empty() ? nullptr : index_.data() + first,
-            weighted() ? weights_.data() + first : nullptr, first, last - first, d()};
+    return {points_->floats(),
+            points_->norms(),
+            index_.empty() ? nullptr : index_.data() + first,
+            weighted() ? weights_.data() + first : nullptr,
+            first,
+            last - first,
+            d()};
   }
 
   [[nodiscard]] Index stored_at(Index row) const { return index_.empty() ? row : index_[row]; }

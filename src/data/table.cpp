@@ -71,14 +71,16 @@ std::vector<double> column_deviations(const Table& table, const std::vector<Rang
   return deviations;
 }
 
-Frame::Frame(const std::vector<Range>& ranges, const std::vector<double>& deviations, bool may_shift)
+Frame::Frame(const std::vector<Range>& ranges, const std::vector<double>& deviations,
+             bool may_shift)
     : shift_(ranges.size()), scale_(ranges.size()) {
   const auto divisor = [&](Index j) { return deviations.empty() ? 1.0 : deviations[j]; };
   double largest = 0;
   int ceiling = 1000;  // keeps every scale finite
   for (Index j = 0; j < length(ranges); ++j) {
     if (may_shift && offset_dwarfs_spread(ranges[j])) shift_[j] = ranges[j].low;
-    largest = std::max(largest, std::max(shift_[j] - ranges[j].low, ranges[j].high - shift_[j]) / divisor(j));
+    largest = std::max(
+        largest, std::max(shift_[j] - ranges[j].low, ranges[j].high - shift_[j]) / divisor(j));
     ceiling = std::min(ceiling, 1000 + std::ilogb(divisor(j)));
   }
   exponent_ = std::min(ceiling, largest > 0 ? kWorkingExponent - std::ilogb(largest) : 0);

@@ -37,7 +37,9 @@ class Frame {
   [[nodiscard]] const double* shift() const { return shift_.data(); }
   [[nodiscard]] const double* scale() const { return scale_.data(); }
   [[nodiscard]] double to_working(double x, Index j) const { return (x - shift_[j]) * scale_[j]; }
-  [[nodiscard]] double to_data(double value, Index j) const { return value / scale_[j] + shift_[j]; }
+  [[nodiscard]] double to_data(double value, Index j) const {
+    return value / scale_[j] + shift_[j];
+  }
 
   [[nodiscard]] Matrix to_working(Matrix points) const;
   [[nodiscard]] Matrix to_data(Matrix points) const;

@@ -8,7 +8,15 @@
 #include "kernel/screen_body.h"
 
 const Kernels& kernels() {
-  static constexpr Kernels set{kName,     kLanes,  range,       pack,             screen,
-                               distances, minimum, list_within, try_seeds<float>, try_seeds<double>};
+  static constexpr Kernels set{kName,
+                               kLanes,
+                               range,
+                               pack,
+                               screen,
+                               distances,
+                               minimum,
+                               list_within,
+                               try_seeds<float>,
+                               try_seeds<double>};
   return set;
 }

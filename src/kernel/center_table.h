@@ -10,7 +10,10 @@ class CenterTable {
  public:
   // Centres start at infinity, where the padding stays.
   CenterTable(const Kernels& kernels, Index k, Index d)
-      : kernels_(&kernels), padded_(round_up(k, kTableWidth)), d_(d), values_(padded_ * d, kInfinity) {}
+      : kernels_(&kernels),
+        padded_(round_up(k, kTableWidth)),
+        d_(d),
+        values_(padded_ * d, kInfinity) {}
 
   CenterTable(const Kernels& kernels, const Matrix& centers)
       : CenterTable(kernels, centers.rows(), centers.cols()) {
@@ -28,13 +31,15 @@ class CenterTable {
   // Sets out[c] to the squared distance from `row`, for the panels that hold first <= c < last.
   void distances(const double* row, Index first, Index last, double* out) const {
     const Index start = first / kTableWidth * kTableWidth;
-    kernels_->distances(row, d_, values_.data() + start * d_, ceil_div(last - start, kTableWidth), out + start);
+    kernels_->distances(row, d_, values_.data() + start * d_, ceil_div(last - start, kTableWidth),
+                        out + start);
   }
   void distances(const double* row, double* out) const { distances(row, 0, padded_, out); }
 
   // The lowest-numbered centre at the least of `distances`. `scratch` holds padded() numbers.
   [[nodiscard]] int nearest(const double* distances, int* scratch) const {
-    kernels_->list_within(distances, nullptr, padded_, kernels_->minimum(distances, padded_), scratch);
+    kernels_->list_within(distances, nullptr, padded_, kernels_->minimum(distances, padded_),
+                          scratch);
     return scratch[0];
   }
 

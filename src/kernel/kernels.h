@@ -66,8 +66,8 @@ struct ScreenCenters {
   Index k;
   Index group_size;
   Index groups;
-  float rounding;  // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
-  float margin;    // the lead, as a distance, that lets a row skip the scan
+  float rounding;     // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
+  float margin;       // the lead, as a distance, that lets a row skip the scan
   float sure_margin;  // the lead that makes a scanned row's label certain
 };
 

@@ -31,9 +31,11 @@ inline void add_row(double* sum, const double* row, double weight, Index d) {
 
 // sum[j] += term(a[j] - b[j]); `term` takes doubles and pairs alike.
 template <class Term>
-inline void add_differences(double* sum, const double* a, const double* b, Index d, const Term& term) {
+inline void add_differences(double* sum, const double* a, const double* b, Index d,
+                            const Term& term) {
   Index j = 0;
-  for (; j + 2 <= d; j += 2) store_pair(sum + j, load_pair(sum + j) + term(load_pair(a + j) - load_pair(b + j)));
+  for (; j + 2 <= d; j += 2)
+    store_pair(sum + j, load_pair(sum + j) + term(load_pair(a + j) - load_pair(b + j)));
   if (j < d) sum[j] += term(a[j] - b[j]);
 }
 

@@ -66,7 +66,8 @@ class BlockScreen {
       std::uint64_t clear = 0;
 #pragma GCC unroll 2
       for (Index r = 0; r < size; r += kLanes) {
-        const Floats lower = at_least_zero(multiply_add(load<Floats>(lowers + first + r), ratio, shift));
+        const Floats lower =
+            at_least_zero(multiply_add(load<Floats>(lowers + first + r), ratio, shift));
         store(lowers + first + r, lower);
         clear |= std::uint64_t{bits(lower * lower > load<Floats>(reach_ + first + r))} << r;
       }
@@ -83,7 +84,8 @@ class BlockScreen {
   // Pads the list to whole tiles with its last row.
   Index list_rows(const std::uint64_t* marks, int* out) const {
     int* end = out;
-    for (Index word = 0; word * 64 < rows_.count; ++word) end = list_bits(marks[word], word * 64, end);
+    for (Index word = 0; word * 64 < rows_.count; ++word)
+      end = list_bits(marks[word], word * 64, end);
     if (end != out) store(end, splat<Ints>(end[-1]));
     return end - out;
   }
@@ -96,7 +98,8 @@ class BlockScreen {
     }
   }
 
-  [[gnu::always_inline]] TwoBest scan_tile(const int* list, Index remaining, Index g, Tile& tile) const {
+  [[gnu::always_inline]] TwoBest scan_tile(const int* list, Index remaining, Index g,
+                                           Tile& tile) const {
     if (remaining > kLanes && rows_.d >= 8) prefetch(list + kLanes);
 #pragma GCC unroll 16
     for (Index r = 0; r < kLanes; ++r) {
@@ -110,7 +113,8 @@ class BlockScreen {
       }
     }
     const Index first = g * centers_.group_size;
-    const Group group{centers_, rows_.d, first, lesser(centers_.k, first + centers_.group_size), place_mask_};
+    const Group group{centers_, rows_.d, first, lesser(centers_.k, first + centers_.group_size),
+                      place_mask_};
     return two_best<Hartigan, Long>(tile, lesser<Index>(remaining, kLanes), group);
   }
 
@@ -124,7 +128,8 @@ class BlockScreen {
     Tile tile;
     for (Index i = 0; i < count; i += kLanes) {
       const TwoBest best = scan_tile(listed_ + i, count - i, 0, tile);
-      end = record(listed_ + i, count - i, {best, best.second, Ints{}, load<Floats>(tile.norms)}, end);
+      end = record(listed_ + i, count - i, {best, best.second, Ints{}, load<Floats>(tile.norms)},
+                   end);
     }
     return end - findings;
   }
@@ -133,7 +138,8 @@ class BlockScreen {
     const float per_slot = 1.0F / static_cast<float>(centers_.group_size);
     for (Index i = 0; i < count; ++i) {
       const Index row = listed_[i];
-      const auto own = static_cast<Index>((static_cast<float>(bounds_.slots[row]) + 0.5F) * per_slot);
+      const auto own =
+          static_cast<Index>((static_cast<float>(bounds_.slots[row]) + 0.5F) * per_slot);
       marks_[own * kWords + row / 64] |= std::uint64_t{1} << (row % 64);
       leaders_[row] = {kNoKey, kNoKey, kNoKey, 0};
     }
@@ -185,16 +191,19 @@ class BlockScreen {
 
   // Stores one tile's labels and bounds. The winner's squared distance D exceeds its computed
   // floor by at most 2 * rounding * (|row|^2 + |centre|^2), and |centre|^2 <= 2 |row|^2 + 2 D.
-  [[gnu::always_inline]] Finding* record(const int* list, Index remaining, const Outcome& outcome, Finding* out) {
+  [[gnu::always_inline]] Finding* record(const int* list, Index remaining, const Outcome& outcome,
+                                         Finding* out) {
     const Floats stay = Hartigan ? gather(stay_, list, AllLanes{}) : splat<Floats>(1.0F);
     const Floats cost = at_least_zero(bit_cast<Floats>(outcome.best.first));
     const Floats slack = (outcome.norms * (7 * centers_.rounding) + 4 * kTiny) / stay;
     const Floats ceiling = (cost + slack) * (1 + 2 * key_error_ + 5 * centers_.rounding);
     const Floats reach = cost < kFarAway * 1e-9F ? root(ceiling) : splat<Floats>(HUGE_VALF);
-    const Ints sure = (reach + centers_.sure_margin < floor_of(outcome.best.second)) & (stay > kLeastStay);
+    const Ints sure =
+        (reach + centers_.sure_margin < floor_of(outcome.best.second)) & (stay > kLeastStay);
     const Floats upper = Hartigan ? root(ceiling * stay) : reach;
     const Floats lower = floor_of(sure ? outcome.second_in_group : outcome.best.first);
-    const Ints slot = outcome.group * static_cast<int>(centers_.group_size) + (outcome.best.first & place_mask_);
+    const Ints slot =
+        outcome.group * static_cast<int>(centers_.group_size) + (outcome.best.first & place_mask_);
     const Ints at = outcome.group * static_cast<int>(bounds_.stride) + load<Ints>(list);
     const Ints verdict = sure ? slot : splat<Ints>(-1);
     const BlockBounds bounds = bounds_;
@@ -209,7 +218,8 @@ class BlockScreen {
     for (notable &= (1U << size) - 1; notable != 0; notable &= notable - 1) {
       const int r = __builtin_ctz(notable);
       const bool doubtful = verdict[r] < 0;
-      *out++ = {list[r], bounds.slots[list[r]], stay[r] > kLeastStay ? reach[r] : HUGE_VALF, doubtful};
+      *out++ = {list[r], bounds.slots[list[r]], stay[r] > kLeastStay ? reach[r] : HUGE_VALF,
+                doubtful};
       if (doubtful) {
         bounds.upper[list[r]] = HUGE_VALF;
       } else {

@@ -23,7 +23,8 @@ inline SeedLanes<T> seed_distances(const SeedJob<T>& job, Index first) {
   for (Index j = 0; j < job.d; ++j) {
 #pragma GCC unroll 4
     for (Index v = 0; v < Lanes::kVectors; ++v) {
-      const auto seeds = load<typename Lanes::Vector>(job.seeds + j * kMaxLanes + v * Lanes::kWidth);
+      const auto seeds =
+          load<typename Lanes::Vector>(job.seeds + j * kMaxLanes + v * Lanes::kWidth);
 #pragma GCC unroll 4
       for (Index r = 0; r < Lanes::kRows; ++r) {
         const auto difference = rows[r][j] - seeds;

@@ -65,7 +65,8 @@ template <int Rows, int Vectors>
                                                         const float* panels, Index d) {
   Products<Rows, Vectors> total{};
   for (Index first = 0; first < d; first += kSumLength) {
-    const auto part = multiply<Rows, Vectors>(rows, panels, d, first, lesser(d, first + kSumLength));
+    const auto part =
+        multiply<Rows, Vectors>(rows, panels, d, first, lesser(d, first + kSumLength));
 #pragma GCC unroll 16
     for (int i = 0; i < Rows * Vectors; ++i) {
       total.sums[i / Vectors][i % Vectors] += part.sums[i / Vectors][i % Vectors];
@@ -79,8 +80,9 @@ template <int Rows, int Vectors, bool Hartigan, bool Long>
 [[gnu::always_inline]] inline void score(const Tile& tile, Index row, const Group& group,
                                          Index slot, TwoBest* best) {
   const float* panels = group.centers.panels + slot * group.d;
-  const auto products = Long ? multiply_long<Rows, Vectors>(tile.rows + row, panels, group.d)
-                             : multiply<Rows, Vectors>(tile.rows + row, panels, group.d, 0, group.d);
+  const auto products = Long
+                            ? multiply_long<Rows, Vectors>(tile.rows + row, panels, group.d)
+                            : multiply<Rows, Vectors>(tile.rows + row, panels, group.d, 0, group.d);
 #pragma GCC unroll 8
   for (Index r = 0; r < Rows; ++r) {
     TwoBest two = best[row + r];
@@ -107,8 +109,9 @@ template <int Rows, int Vectors, bool Hartigan, bool Long>
 template <int Step, int... Lane>
 [[gnu::always_inline]] inline TwoBest interleave(TwoBest a, TwoBest b,
                                                  std::integer_sequence<int, Lane...> /*lanes*/) {
-  const TwoBest straight{shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.first, b.first),
-                         shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.second, b.second)};
+  const TwoBest straight{
+      shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.first, b.first),
+      shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.second, b.second)};
   const TwoBest crossed{
       shuffle<((Lane & Step) == 0 ? Lane + Step : Lane - Step + kLanes)...>(a.first, b.first),
       shuffle<((Lane & Step) == 0 ? Lane + Step : Lane - Step + kLanes)...>(a.second, b.second)};
@@ -134,7 +137,8 @@ inline TwoBest two_best(const Tile& tile, Index count, const Group& group) {
   for (TwoBest& two : best) two = {splat<Ints>(kNoKey), splat<Ints>(kNoKey)};
   Index slot = group.first;
   for (; slot + kLanes < group.last; slot += Index{2} * kLanes) {
-    for (Index row = 0; row < count; row += 4) score<4, 2, Hartigan, Long>(tile, row, group, slot, best);
+    for (Index row = 0; row < count; row += 4)
+      score<4, 2, Hartigan, Long>(tile, row, group, slot, best);
   }
   if (slot < group.last) {
     for (Index row = 0; row < count; row += kTall) {

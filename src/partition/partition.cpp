@@ -10,7 +10,11 @@ Partition::Partition(const Rows& rows, std::vector<int> labels, Index k, Team& t
 }
 
 Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers)
-    : rows_(&rows), labels_(std::move(labels)), sizes_(centers.rows()), masses_(centers.rows()), centers_(std::move(centers)) {
+    : rows_(&rows),
+      labels_(std::move(labels)),
+      sizes_(centers.rows()),
+      masses_(centers.rows()),
+      centers_(std::move(centers)) {
   count();
 }
 
@@ -58,7 +62,8 @@ void Partition::divide(Team& team) {
 void Partition::set_means(const Matrix& sums) {
   for (Index c = 0; c < k(); ++c) {
     if (sizes_[c] == 0) continue;
-    update_row(centers_[c], sums[c], rows_->d(), [mass = masses_[c]](auto /*old*/, auto sum) { return sum / mass; });
+    update_row(centers_[c], sums[c], rows_->d(),
+               [mass = masses_[c]](auto /*old*/, auto sum) { return sum / mass; });
   }
 }
 
@@ -91,8 +96,12 @@ void Partition::refill(Team& team) {
   std::vector<double> distances = own_distances(*rows_, labels_, centers_, team);
   std::vector<std::vector<int>> members = members_of(labels_, k());
   const auto nearer = [&](int a, int b) { return distances[a] < distances[b]; };
-  const auto farthest_in = [&](Index c) { return std::max_element(members[c].begin(), members[c].end(), nearer); };
-  const auto radius = [&](Index c) { return members[c].size() > 1 ? distances[*farthest_in(c)] : -1.0; };
+  const auto farthest_in = [&](Index c) {
+    return std::max_element(members[c].begin(), members[c].end(), nearer);
+  };
+  const auto radius = [&](Index c) {
+    return members[c].size() > 1 ? distances[*farthest_in(c)] : -1.0;
+  };
   std::vector<double> radii(k());
   for (Index c = 0; c < k(); ++c) radii[c] = radius(c);
 

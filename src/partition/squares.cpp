@@ -24,7 +24,8 @@ std::vector<double> grand_mean(const Partition& partition) {
   const double mass = std::accumulate(masses.begin(), masses.end(), 0.0);
   std::vector<double> mean(centers[0], centers[1]);
   for (Index c = 1; c < partition.k(); ++c) {
-    for (Index j = 0; j < centers.cols(); ++j) mean[j] += (centers[c][j] - centers[0][j]) * (masses[c] / mass);
+    for (Index j = 0; j < centers.cols(); ++j)
+      mean[j] += (centers[c][j] - centers[0][j]) * (masses[c] / mass);
   }
   return mean;
 }
@@ -55,7 +56,8 @@ Squares sums_of_squares(const Partition& partition, Team& team) {
       const int c = partition.labels()[i];
       const double weight = rows.weight(i);
       part.within[c] += weight * squared_distance(values, partition.centers()[c] + column, width);
-      add_differences(part.total.data() + column, values, mean.data() + column, width, [weight](auto x) { return weight * (x * x); });
+      add_differences(part.total.data() + column, values, mean.data() + column, width,
+                      [weight](auto x) { return weight * (x * x); });
     });
     parts[first / block] = std::move(part);
   });

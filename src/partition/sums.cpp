@@ -32,12 +32,18 @@ void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, T
 
 Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
   Matrix sums(k, rows.d());
-  apply(rows, rows.n(), [&](Index i) { return Move{static_cast<int>(i), -1, labels[i]}; }, sums, team);
+  apply(
+      rows, rows.n(),
+      [&](Index i) {
+        return Move{static_cast<int>(i), -1, labels[i]};
+      },
+      sums, team);
   return sums;
 }
 
 void move_rows(const Rows& rows, const std::vector<Move>& moves, Matrix& sums, Team& team) {
-  apply(rows, length(moves), [&](Index i) { return moves[i]; }, sums, team);
+  apply(
+      rows, length(moves), [&](Index i) { return moves[i]; }, sums, team);
 }
 
 }  // namespace swiftmeans

@@ -13,7 +13,8 @@ class Drift {
   // Covers the rounding of a distance and of the sums here.
   static constexpr double kSlack = 1 + 0x1p-36;
 
-  explicit Drift(const Matrix& centers) : landmarks_(centers), steps_(centers.rows()), strays_(centers.rows()) {}
+  explicit Drift(const Matrix& centers)
+      : landmarks_(centers), steps_(centers.rows()), strays_(centers.rows()) {}
 
   void moved(Index c, const double* center) {
     strays_[c] = std::sqrt(squared_distance(center, landmarks_[c], landmarks_.cols())) * kSlack;

@@ -29,8 +29,10 @@ double Hartigan::try_move(const Move& move) {
   double* from = partition_.centers()[move.from];
   double* to = partition_.centers()[move.to];
   partition_.rows().read(move.row, row_.data());
-  const double stay = squared_distance(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
-  const double join = squared_distance(row_.data(), to, d) * partition_.join_factor(move.to, weight);
+  const double stay =
+      squared_distance(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
+  const double join =
+      squared_distance(row_.data(), to, d) * partition_.join_factor(move.to, weight);
   if (!(join < stay * kLeastGain)) return 0;
 
   partition_.relabel(move.row, move.to);
@@ -76,7 +78,8 @@ Fit descend(const Rows& rows, const Matrix& start, Index max_iterations, Team& t
   Fit fit = lloyd(rows, assigner, start.rows(), max_iterations, team);
   if (!fit.converged) return fit;
   // Lloyd's last iteration moved nothing, so it is not counted.
-  fit.iterations = Hartigan(fit.partition, assigner, team).converge(fit.iterations - 1, max_iterations);
+  fit.iterations =
+      Hartigan(fit.partition, assigner, team).converge(fit.iterations - 1, max_iterations);
   fit.converged = fit.iterations <= max_iterations;
   return fit;
 }

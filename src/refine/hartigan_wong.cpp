@@ -16,27 +16,38 @@ struct TwoNearest {
 TwoNearest two_nearest(const Rows& rows, const Matrix& centers, Team& team) {
   const CenterTable table(rows.kernels(), centers);
   TwoNearest found{std::vector<int>(rows.n()), std::vector<int>(rows.n())};
-  team.run_blocks(rows.n(), kBlockRows, table.padded() * rows.d() / 4, [&](Index first, Index last) {
-    std::vector<double> row(rows.d());
-    std::vector<double> distances(table.padded());
-    std::vector<int> scratch(table.padded());
-    for (Index i = first; i < last; ++i) {
-      rows.read(i, row.data());
-      table.distances(row.data(), distances.data());
-      found.home[i] = table.nearest(distances.data(), scratch.data());
-      distances[found.home[i]] = kInfinity;
-      found.runner_up[i] = table.nearest(distances.data(), scratch.data());
-    }
-  });
+  team.run_blocks(rows.n(), kBlockRows, table.padded() * rows.d() / 4,
+                  [&](Index first, Index last) {
+                    std::vector<double> row(rows.d());
+                    std::vector<double> distances(table.padded());
+                    std::vector<int> scratch(table.padded());
+                    for (Index i = first; i < last; ++i) {
+                      rows.read(i, row.data());
+                      table.distances(row.data(), distances.data());
+                      found.home[i] = table.nearest(distances.data(), scratch.data());
+                      distances[found.home[i]] = kInfinity;
+                      found.runner_up[i] = table.nearest(distances.data(), scratch.data());
+                    }
+                  });
   return found;
 }
 
 class Transfers {
  public:
   Transfers(Partition& partition, std::vector<int> runner_up, Team& team)
-      : partition_(partition), rows_(partition.rows()), team_(team), n_(rows_.n()), runner_up_(std::move(runner_up)),
-        bounds_(n_, {kInfinity, 0}), clusters_(partition.k(), {0, 0, -n_, n_}), table_(rows_.kernels(), partition.centers()),
-        drift_(partition.centers()), least_join_(table_.padded(), 1), row_(rows_.d()), distances_(table_.padded()), close_(table_.padded()) {
+      : partition_(partition),
+        rows_(partition.rows()),
+        team_(team),
+        n_(rows_.n()),
+        runner_up_(std::move(runner_up)),
+        bounds_(n_, {kInfinity, 0}),
+        clusters_(partition.k(), {0, 0, -n_, n_}),
+        table_(rows_.kernels(), partition.centers()),
+        drift_(partition.centers()),
+        least_join_(table_.padded(), 1),
+        row_(rows_.d()),
+        distances_(table_.padded()),
+        close_(table_.padded()) {
     for (Index c = 0; c < partition.k(); ++c) track(c);
     // A refill, or starts too far away to tell apart, can leave a row with no distinct runner-up.
     for (Index i = 0; i < n_; ++i) {
@@ -94,7 +105,9 @@ class Transfers {
     const int runner_up = runner_up_[i];
     int candidate = runner_up;
     double cost = distances_[candidate] * partition_.join_factor(candidate, weight);
-    const Index count = rows_.kernels().list_within(distances_.data(), least_join_.data(), table_.padded(), cost * Drift::kSlack, close_.data());
+    const Index count =
+        rows_.kernels().list_within(distances_.data(), least_join_.data(), table_.padded(),
+                                    cost * Drift::kSlack, close_.data());
     const bool home_is_live = live(home);
     for (Index j = 0; j < count; ++j) {
       const int c = close_[j];
@@ -119,7 +132,9 @@ class Transfers {
       const double weight = rows_.weight(i);
       const double upper = bounds_[i].home + home.odometer;
       const double lower = bounds_[i].runner_up - other.odometer;
-      if (!(lower * std::abs(lower) * (other.mass * (home.mass - weight)) > upper * upper * (home.mass * (other.mass + weight)))) break;
+      if (!(lower * std::abs(lower) * (other.mass * (home.mass - weight)) >
+            upper * upper * (home.mass * (other.mass + weight))))
+        break;
     }
     return i;
   }

@@ -9,7 +9,9 @@ namespace {
 // difference; when a row's label depends on it, the sums are added afresh here too.
 class RunningMeans {
  public:
-  explicit RunningMeans(Partition& partition) : partition_(partition), wear_(partition.k()) { reset(); }
+  explicit RunningMeans(Partition& partition) : partition_(partition), wear_(partition.k()) {
+    reset();
+  }
 
   // Twice the most that a centre can differ from R's.
   [[nodiscard]] double margin() const { return margin_; }
@@ -26,7 +28,8 @@ class RunningMeans {
     double additions = 0;
     for (Index c = 0; c < partition_.k(); ++c) {
       const bool usable = partition_.sizes()[c] > 0 && masses[c] > 0;
-      additions = usable ? std::max(additions, wear_[c] / masses[c] + partition_.sizes()[c] + 4) : kInfinity;
+      additions = usable ? std::max(additions, wear_[c] / masses[c] + partition_.sizes()[c] + 4)
+                         : kInfinity;
     }
     if (always_afresh_ || additions > 0x1p32) {
       add_afresh(team);
@@ -49,7 +52,8 @@ class RunningMeans {
  private:
   void reset() {
     sums_ = partition_.sums();
-    for (Index c = 0; c < partition_.k(); ++c) wear_[c] = partition_.masses()[c] * partition_.sizes()[c];
+    for (Index c = 0; c < partition_.k(); ++c)
+      wear_[c] = partition_.masses()[c] * partition_.sizes()[c];
     margin_ = 0;
   }
 

@@ -14,7 +14,8 @@ namespace {
 
 struct Segment {
   Segment(const Rows& all, Index begin, Index end, const Matrix& start)
-      : first(begin), rows(all.subset(sequence(begin, end))),
+      : first(begin),
+        rows(all.subset(sequence(begin, end))),
         assigner(rows, start, group_size_for(all.n(), all.d(), start.rows(), all.kernels())) {}
 
   Index first;
@@ -27,7 +28,8 @@ std::deque<Segment> started_segments(const Rows& rows, const Matrix& start, Team
   const Index size = round_up(std::max(32 * start.rows(), rows.n() / 128), kBlockRows);
   std::deque<Segment> segments;
   for (Index first = 0; first < rows.n(); first += size) {
-    segments.emplace_back(rows, first, std::min(rows.n(), first + size), start).assigner.start(team);
+    segments.emplace_back(rows, first, std::min(rows.n(), first + size), start)
+        .assigner.start(team);
   }
   return segments;
 }
@@ -44,8 +46,13 @@ std::vector<int> joined_labels(const std::deque<Segment>& segments) {
 class Walker {
  public:
   Walker(Partition& partition, Team& team)
-      : partition_(partition), team_(team), table_(partition.rows().kernels(), partition.centers()),
-        drift_(partition.centers()), row_(partition.rows().d()), distances_(table_.padded()), scratch_(table_.padded()) {}
+      : partition_(partition),
+        team_(team),
+        table_(partition.rows().kernels(), partition.centers()),
+        drift_(partition.centers()),
+        row_(partition.rows().d()),
+        distances_(table_.padded()),
+        scratch_(table_.padded()) {}
 
   // Returns whether any row moved.
   bool walk(Segment& segment) {
@@ -58,8 +65,10 @@ class Walker {
     for (Index i = 0; i < segment.rows.n(); ++i) {
       const Index row = segment.first + i;
       const int guess = segment.assigner.label(i);
-      const int nearest = leads_[i] > drift_.stray(guess) + farthest_stray_ ? guess : nearest_to(row);
-      if (nearest == partition_.labels()[row] || partition_.sizes()[partition_.labels()[row]] == 1) continue;
+      const int nearest =
+          leads_[i] > drift_.stray(guess) + farthest_stray_ ? guess : nearest_to(row);
+      if (nearest == partition_.labels()[row] || partition_.sizes()[partition_.labels()[row]] == 1)
+        continue;
       move(row, nearest);
       moved = true;
     }

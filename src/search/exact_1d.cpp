@@ -58,8 +58,12 @@ struct Cell {
 
   [[nodiscard]] bool empty() const { return first_end > last_end; }
   [[nodiscard]] Index middle() const { return (first_end + last_end) / 2; }
-  [[nodiscard]] Cell before(Index start) const { return {first_end, middle() - 1, first_start, start}; }
-  [[nodiscard]] Cell after(Index start) const { return {middle() + 1, last_end, start, last_start}; }
+  [[nodiscard]] Cell before(Index start) const {
+    return {first_end, middle() - 1, first_start, start};
+  }
+  [[nodiscard]] Cell after(Index start) const {
+    return {middle() + 1, last_end, start, last_start};
+  }
 };
 
 // One more cluster: costs[m] = the least of previous[j - 1] + cost(j, ..., m), at j = starts[m].
@@ -121,7 +125,8 @@ class Layer {
     Index best = cell.first_start;
     for (Index j = cell.first_start; j <= cell.last_start; ++j) {
       const Run& left = left_[j - table_.first_start];
-      const double cost = left.cost + square(left.offset + right.offset) * (left.mass * (right.mass / (left.mass + right.mass)));
+      const double cost = left.cost + square(left.offset + right.offset) *
+                                          (left.mass * (right.mass / (left.mass + right.mass)));
       best = cost <= least * (1 + 4 * kEpsilon) ? j : best;
       least = std::min(least, cost);
     }
@@ -151,10 +156,13 @@ void solve_layer(const Layer& layer, const Cell& whole, Team& team) {
       halves[2 * i] = cells[i].before(start);
       halves[2 * i + 1] = cells[i].after(start);
     });
-    halves.erase(std::remove_if(halves.begin(), halves.end(), [](const Cell& cell) { return cell.empty(); }), halves.end());
+    halves.erase(
+        std::remove_if(halves.begin(), halves.end(), [](const Cell& cell) { return cell.empty(); }),
+        halves.end());
     cells = std::move(halves);
   }
-  team.run(length(cells), 100 * size, [&](Index i, Index worker) { layers[worker].solve(cells[i]); });
+  team.run(length(cells), 100 * size,
+           [&](Index i, Index worker) { layers[worker].solve(cells[i]); });
   team.watch().count_pass();
 }
 
@@ -215,7 +223,8 @@ std::vector<int> optimal_labels(const Rows& rows, Index column, Index k, Team& t
     }
   }
   std::vector<int> value_labels(values.size());
-  label_values(values.data(), length(values), std::min(k, length(values)), 0, value_labels.data(), team);
+  label_values(values.data(), length(values), std::min(k, length(values)), 0, value_labels.data(),
+               team);
   for (int& label : labels) label = value_labels[label];
   return labels;
 }

@@ -27,7 +27,8 @@ Rows importance_sample(const Rows& rows, const Matrix& seeds, Random random, Tea
   std::vector<int> members;
   std::vector<double> weights;
   for (int i = 0; i < rows.n(); ++i) {
-    const double shares = 1 / mass + 1 / (masses[labels[i]] * static_cast<double>(k)) + distances[i] / potential;
+    const double shares =
+        1 / mass + 1 / (masses[labels[i]] * static_cast<double>(k)) + distances[i] / potential;
     const double chance = std::min(1.0, static_cast<double>(size) / 3 * rows.weight(i) * shares);
     if (random.uniform() >= chance) continue;
     members.push_back(i);

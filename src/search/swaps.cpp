@@ -32,7 +32,8 @@ struct Trial {
 
 class Incumbent {
  public:
-  Incumbent(Partition& partition, Team& team) : partition_(partition), rows_(partition.rows()), team_(team) {
+  Incumbent(Partition& partition, Team& team)
+      : partition_(partition), rows_(partition.rows()), team_(team) {
     survey_all();
   }
 
@@ -53,11 +54,13 @@ class Incumbent {
       losses_[c] = kInfinity;
       for (Index o = 0; o < partition_.k(); ++o) {
         if (o == c) continue;
-        losses_[c] = std::min(losses_[c], squared_distance(centers[c], centers[o], rows_.d()) * masses[c] * partition_.join_factor(o, masses[c]));
+        losses_[c] = std::min(losses_[c], squared_distance(centers[c], centers[o], rows_.d()) *
+                                              masses[c] * partition_.join_factor(o, masses[c]));
       }
     }
     by_loss_ = sequence(0, partition_.k());
-    std::stable_sort(by_loss_.begin(), by_loss_.end(), [&](int a, int b) { return losses_[a] < losses_[b]; });
+    std::stable_sort(by_loss_.begin(), by_loss_.end(),
+                     [&](int a, int b) { return losses_[a] < losses_[b]; });
   }
 
   double total() const { return std::accumulate(squares_.begin(), squares_.end(), 0.0); }
@@ -66,12 +69,18 @@ class Incumbent {
     const Index k = partition_.k();
     const double u = random.uniform();
     const double v = random.uniform();
-    const int cluster = by_loss_[static_cast<Index>((v < tune("PU", 0.3) ? u : u * u * u) * static_cast<double>(k))];
+    const int cluster = by_loss_[static_cast<Index>((v < tune("PU", 0.3) ? u : u * u * u) *
+                                                    static_cast<double>(k))];
     (void)number;
     Index target = random.pick(squares_);
-    for (int t = 1; t < tune("TOUR", 1); ++t) { Index o = random.pick(squares_); if (squares_[o] > squares_[target]) target = o; }
+    for (int t = 1; t < tune("TOUR", 1); ++t) {
+      Index o = random.pick(squares_);
+      if (squares_[o] > squares_[target]) target = o;
+    }
     const std::vector<int>& members = members_[target];
-    const Index at = random.pick(length(members), squares_[target], [&](Index i) { return rows_.weight(members[i]) * distances_[members[i]]; });
+    const Index at = random.pick(length(members), squares_[target], [&](Index i) {
+      return rows_.weight(members[i]) * distances_[members[i]];
+    });
     return {cluster, members[at]};
   }
 
@@ -81,8 +90,10 @@ class Incumbent {
     if (k <= m) return sequence(0, k);
     std::vector<int> clusters{swap.cluster, partition_.labels()[swap.row]};
     std::vector<std::pair<double, int>> ranked(k);
-    for (const double* site : {point, static_cast<const double*>(partition_.centers()[swap.cluster])}) {
-      for (int c = 0; c < k; ++c) ranked[c] = {squared_distance(site, partition_.centers()[c], rows_.d()), c};
+    for (const double* site :
+         {point, static_cast<const double*>(partition_.centers()[swap.cluster])}) {
+      for (int c = 0; c < k; ++c)
+        ranked[c] = {squared_distance(site, partition_.centers()[c], rows_.d()), c};
       std::nth_element(ranked.begin(), ranked.begin() + m, ranked.end());
       for (Index i = 0; i < m; ++i) clusters.push_back(ranked[i].second);
     }
@@ -104,7 +115,8 @@ class Incumbent {
     }
     const Rows rows = rows_.subset(change.members);
     Matrix centers = partition_.centers().take(change.clusters);
-    const Index swapped = std::find(change.clusters.begin(), change.clusters.end(), swap.cluster) - change.clusters.begin();
+    const Index swapped = std::find(change.clusters.begin(), change.clusters.end(), swap.cluster) -
+                          change.clusters.begin();
     centers.set_row(swapped, point[0]);
     Assigner assigner(rows, centers);
     assigner.start(alone);
@@ -192,7 +204,8 @@ void search_swaps(Partition& partition, double effort, const Random& random, Tea
   const Rows& rows = partition.rows();
   const auto k = static_cast<double>(partition.k());
   const double swaps = effort * (tune("S0", 0) + tune("S1", 20) * k);
-  const double work = effort * std::max(tune("W0", 300) * static_cast<double>(rows.n()), tune("W1", 2e8) / static_cast<double>(rows.d() + 16));
+  const double work = effort * std::max(tune("W0", 300) * static_cast<double>(rows.n()),
+                                        tune("W1", 2e8) / static_cast<double>(rows.d() + 16));
   Incumbent incumbent(partition, team);
   Index done = 0;
   double spent = 0;
@@ -238,7 +251,8 @@ void search_swaps(Partition& partition, double effort, const Random& random, Tea
       break;
     }
   }
-  if (tune("V", 0) > 0) fprintf(stderr, "swaps %ld accepted %ld passes %.0f\n", done, total_accepted, spent / rows.n());
+  if (tune("V", 0) > 0)
+    fprintf(stderr, "swaps %ld accepted %ld passes %.0f\n", done, total_accepted, spent / rows.n());
 }
 
 }  // namespace swiftmeans

@@ -1,3 +1,7 @@
-#include <cstdlib>
 #include <cstdio>
-#define tune(name, v) ([]() { static const double x = getenv(name) ? atof(getenv(name)) : (v); return x; }())
+#include <cstdlib>
+#define tune(name, v)                                                \
+  ([]() {                                                            \
+    static const double x = getenv(name) ? atof(getenv(name)) : (v); \
+    return x;                                                        \
+  }())

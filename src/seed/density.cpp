@@ -9,7 +9,8 @@ namespace {
 
 // Calls visit(i, squared distances from point i to every point).
 template <class Visit>
-void for_each_point(const Matrix& points, const CenterTable& table, Team& team, const Visit& visit) {
+void for_each_point(const Matrix& points, const CenterTable& table, Team& team,
+                    const Visit& visit) {
   team.run_blocks(points.rows(), 16, points.rows() * points.cols(), [&](Index first, Index last) {
     std::vector<double> distances(table.padded());
     for (Index i = first; i < last; ++i) {
@@ -20,13 +21,15 @@ void for_each_point(const Matrix& points, const CenterTable& table, Team& team, 
 }
 
 // The mean distance to a point's nearest neighbours, per unit of its weight: density's inverse.
-std::vector<double> sparsities(const Rows& sample, const Matrix& points, const CenterTable& table, Index k, Team& team) {
+std::vector<double> sparsities(const Rows& sample, const Matrix& points, const CenterTable& table,
+                               Index k, Team& team) {
   const Index n = points.rows();
   const Index neighbours = std::min(n - 1, std::clamp<Index>(n / (2 * k), 2, 50));
   std::vector<double> sparsity(n);
   for_each_point(points, table, team, [&](Index i, std::vector<double>& distances) {
     std::partial_sort(distances.begin(), distances.begin() + neighbours + 1, distances.end());
-    for (Index j = 1; j <= neighbours; ++j) sparsity[i] += std::sqrt(distances[j]) / sample.weight(i);
+    for (Index j = 1; j <= neighbours; ++j)
+      sparsity[i] += std::sqrt(distances[j]) / sample.weight(i);
   });
   return sparsity;
 }

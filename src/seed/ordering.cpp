@@ -11,7 +11,8 @@ std::vector<double> distances_to(const Rows& rows, int row, Team& team) {
   return own_distances(rows, std::vector<int>(rows.n()), rows.take({row}), team);
 }
 
-std::vector<int> middles_of_runs(const Rows& rows, const std::vector<double>& keys, Index k, Team& team) {
+std::vector<int> middles_of_runs(const Rows& rows, const std::vector<double>& keys, Index k,
+                                 Team& team) {
   const std::vector<int> order = ascending_order(keys, team);
   double total = 0;
   for (const int row : order) total += rows.weight(row);
@@ -19,7 +20,8 @@ std::vector<int> middles_of_runs(const Rows& rows, const std::vector<double>& ke
   double passed = 0;
   for (const int row : order) {
     passed += rows.weight(row);
-    while (length(seeds) < k && passed * static_cast<double>(2 * k) >= total * static_cast<double>(2 * length(seeds) + 1)) {
+    while (length(seeds) < k && passed * static_cast<double>(2 * k) >=
+                                    total * static_cast<double>(2 * length(seeds) + 1)) {
       seeds.push_back(row);
     }
   }

@@ -8,17 +8,27 @@ template <class T>
 class SeedDistances {
  public:
   SeedDistances(const Rows& rows, double power, Team& team)
-      : rows_(rows), power_(power), team_(team), nearest_(rows.n(), std::numeric_limits<T>::infinity()),
-        won_rows_(rows.n()), won_distances_(rows.n() * kMaxSeeds), blocks_(ceil_div(rows.n(), kBlockRows)),
-        panel_(rows.d() * kMaxLanes), row_buffers_(team.size()) {}
+      : rows_(rows),
+        power_(power),
+        team_(team),
+        nearest_(rows.n(), std::numeric_limits<T>::infinity()),
+        won_rows_(rows.n()),
+        won_distances_(rows.n() * kMaxSeeds),
+        blocks_(ceil_div(rows.n(), kBlockRows)),
+        panel_(rows.d() * kMaxLanes),
+        row_buffers_(team.size()) {}
 
   // Adds the candidate that leaves the least sum of squares, and returns its row.
   int add_best(const std::vector<int>& candidates) {
     lay_out(candidates);
-    team_.run(length(blocks_), rows_.n() * (rows_.d() + 4), [&](Index b, Index worker) { try_block(b, length(candidates), worker); });
+    team_.run(length(blocks_), rows_.n() * (rows_.d() + 4),
+              [&](Index b, Index worker) { try_block(b, length(candidates), worker); });
     std::array<double, kMaxSeeds> potentials{};
-    for (const Block& block : blocks_) add_row(potentials.data(), block.potentials.data(), 1, kMaxSeeds);
-    const Index best = std::min_element(potentials.begin(), potentials.begin() + length(candidates)) - potentials.begin();
+    for (const Block& block : blocks_)
+      add_row(potentials.data(), block.potentials.data(), 1, kMaxSeeds);
+    const Index best =
+        std::min_element(potentials.begin(), potentials.begin() + length(candidates)) -
+        potentials.begin();
     potential_ = potentials[best];
     team_.run(length(blocks_), rows_.n(), [&](Index b, Index /*worker*/) { accept(b, best); });
     weigh_blocks();
@@ -32,11 +42,15 @@ class SeedDistances {
     const Index b = random.pick(block_masses_);
     const Block& block = blocks_[b];
     const Index first = b * kBlockRows;
-    return static_cast<int>(first + random.pick(size_of(b), block.mass, [&](Index i) { return mass(first + i, block.unit); }));
+    return static_cast<int>(first + random.pick(size_of(b), block.mass, [&](Index i) {
+      return mass(first + i, block.unit);
+    }));
   }
 
   // The weighted sum of squares, in working units.
-  [[nodiscard]] double potential() const { return kFloats ? potential_ / square(rows_.points().zoom()) : potential_; }
+  [[nodiscard]] double potential() const {
+    return kFloats ? potential_ / square(rows_.points().zoom()) : potential_;
+  }
 
  private:
   static constexpr bool kFloats = std::is_same_v<T, float>;
@@ -48,13 +62,17 @@ class SeedDistances {
     double mass;
   };
 
-  [[nodiscard]] Index size_of(Index b) const { return std::min(kBlockRows, rows_.n() - b * kBlockRows); }
+  [[nodiscard]] Index size_of(Index b) const {
+    return std::min(kBlockRows, rows_.n() - b * kBlockRows);
+  }
 
   [[nodiscard]] double raise(double ratio) const {
     if (power_ == 2 || ratio == 0) return ratio;
     return power_ == 1 ? std::sqrt(ratio) : std::pow(ratio, power_ / 2);
   }
-  [[nodiscard]] double mass(Index row, double unit) const { return rows_.weight(row) * raise(nearest_[row] / unit); }
+  [[nodiscard]] double mass(Index row, double unit) const {
+    return rows_.weight(row) * raise(nearest_[row] / unit);
+  }
 
   void lay_out(const std::vector<int>& candidates) {
     const Index d = rows_.d();
@@ -62,7 +80,8 @@ class SeedDistances {
     for (Index lane = 0; lane < kMaxLanes; ++lane) {
       if (lane < length(candidates)) {
         if constexpr (kFloats) {
-          std::copy_n(rows_.points().floats() + rows_.stored_at(candidates[lane]) * d, d, values.data());
+          std::copy_n(rows_.points().floats() + rows_.stored_at(candidates[lane]) * d, d,
+                      values.data());
         } else {
           rows_.read(candidates[lane], values.data());
         }
@@ -75,8 +94,16 @@ class SeedDistances {
     const Index first = b * kBlockRows;
     const Index d = rows_.d();
     const FloatRows view = rows_.block(first, first + size_of(b));
-    SeedJob<T> job{nullptr, nullptr, view.weights, nearest_.data() + first, panel_.data(), view.count, d,
-                   blocks_[b].potentials.data(), won_rows_.data() + first, won_distances_.data() + first * kMaxSeeds};
+    SeedJob<T> job{nullptr,
+                   nullptr,
+                   view.weights,
+                   nearest_.data() + first,
+                   panel_.data(),
+                   view.count,
+                   d,
+                   blocks_[b].potentials.data(),
+                   won_rows_.data() + first,
+                   won_distances_.data() + first * kMaxSeeds};
     if constexpr (kFloats) {
       job.values = view.index != nullptr ? view.values : view.values + first * d;
       job.index = view.index;
@@ -94,14 +121,16 @@ class SeedDistances {
     Block& block = blocks_[b];
     const Index first = b * kBlockRows;
     T* nearest = nearest_.data() + first;
-    for (Index i = first; i < first + block.won; ++i) nearest[won_rows_[i]] = won_distances_[i * kMaxSeeds + best];
+    for (Index i = first; i < first + block.won; ++i)
+      nearest[won_rows_[i]] = won_distances_[i * kMaxSeeds + best];
     if (power_ == 2) {
       block.unit = 1;
       block.mass = block.potentials[best];
     } else if (block.won > 0) {
       block.unit = *std::max_element(nearest, nearest + size_of(b));
       block.mass = 0;
-      for (Index i = 0; i < size_of(b) && block.unit > 0; ++i) block.mass += mass(first + i, block.unit);
+      for (Index i = 0; i < size_of(b) && block.unit > 0; ++i)
+        block.mass += mass(first + i, block.unit);
     }
   }
 
@@ -109,7 +138,8 @@ class SeedDistances {
     double unit = std::numeric_limits<double>::min();
     for (const Block& block : blocks_) unit = std::max(unit, block.unit);
     block_masses_.clear();
-    for (const Block& block : blocks_) block_masses_.push_back(block.mass * raise(block.unit / unit));
+    for (const Block& block : blocks_)
+      block_masses_.push_back(block.mass * raise(block.unit / unit));
   }
 
   const Rows& rows_;
@@ -127,7 +157,8 @@ class SeedDistances {
 
 // Stops early once the sum of squares is below `floor`.
 template <class T>
-void extend(const Rows& rows, std::vector<int>& seeds, Index k, const Sampling& sampling, double floor, Random& random, Team& team) {
+void extend(const Rows& rows, std::vector<int>& seeds, Index k, const Sampling& sampling,
+            double floor, Random& random, Team& team) {
   if (length(seeds) >= k) return;
   SeedDistances<T> distances(rows, sampling.power, team);
   for (const int seed : seeds) distances.add_best({seed});
@@ -151,7 +182,8 @@ int draw_row(const Rows& rows, Random& random) {
 
 // Floats serve until their rounding would bend the law. Low powers favour the near rows, whose
 // distances floats know least, so those use doubles throughout.
-std::vector<int> sample_seeds(const Rows& rows, std::vector<int> seeds, Index k, const Sampling& sampling, Random& random, Team& team) {
+std::vector<int> sample_seeds(const Rows& rows, std::vector<int> seeds, Index k,
+                              const Sampling& sampling, Random& random, Team& team) {
   if (seeds.empty()) seeds.push_back(draw_row(rows, random));
   if (sampling.power >= 2) {
     const double floor = std::max(rows.rounding_floor(), 1e-24 / square(rows.points().zoom()));

@@ -19,7 +19,8 @@ int draw_row(const Rows& rows, Random& random);
 
 // Adds rows to `seeds` until there are k, each drawn with probability proportional to
 // weight * distance^power. Costs O(n k d).
-std::vector<int> sample_seeds(const Rows& rows, std::vector<int> seeds, Index k, const Sampling& sampling, Random& random, Team& team);
+std::vector<int> sample_seeds(const Rows& rows, std::vector<int> seeds, Index k,
+                              const Sampling& sampling, Random& random, Team& team);
 
 }  // namespace swiftmeans
 #endif

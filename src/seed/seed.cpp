@@ -14,10 +14,12 @@ Matrix random_partition(const Rows& rows, Index k, Random& random, Team& team) {
 }
 
 // Seeds that repeat an earlier one give way to k-means++ draws.
-Matrix without_repeats(const Rows& rows, const std::vector<int>& seeds, Random& random, Team& team) {
+Matrix without_repeats(const Rows& rows, const std::vector<int>& seeds, Random& random,
+                       Team& team) {
   const Index k = length(seeds);
   const Matrix by_column = rows.take(seeds).transposed();
-  std::vector<int> kept = distinct_rows(Table::by_column(by_column[0], k, rows.d()), k, team.watch());
+  std::vector<int> kept =
+      distinct_rows(Table::by_column(by_column[0], k, rows.d()), k, team.watch());
   for (int& seed : kept) seed = seeds[seed];
   return rows.take(sample_seeds(rows, std::move(kept), k, {}, random, team));
 }
@@ -33,9 +35,14 @@ std::vector<int> uniform_sample(Index n, Index count, Random& random) {
   return sample;
 }
 
-Matrix seed_centers(const Rows& rows, Index k, const std::string& method, double power, Random random, Team& team) {
-  const auto sampled = [&](Sampling sampling) { return rows.take(sample_seeds(rows, {}, k, sampling, random, team)); };
-  const auto distinct = [&](auto choose) { return without_repeats(rows, choose(rows, k, random, team), random, team); };
+Matrix seed_centers(const Rows& rows, Index k, const std::string& method, double power,
+                    Random random, Team& team) {
+  const auto sampled = [&](Sampling sampling) {
+    return rows.take(sample_seeds(rows, {}, k, sampling, random, team));
+  };
+  const auto distinct = [&](auto choose) {
+    return without_repeats(rows, choose(rows, k, random, team), random, team);
+  };
   if (method == "greedy") return sampled({power, greedy_candidates(k)});
   if (method == "kmeans++") return sampled({power, 1});
   if (method == "maximin") return sampled({kInfinity, 1});

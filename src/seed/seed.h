@@ -9,7 +9,8 @@
 namespace swiftmeans {
 
 // `method` is a name that seed_centers() takes. There are at least k rows.
-Matrix seed_centers(const Rows& rows, Index k, const std::string& method, double power, Random random, Team& team);
+Matrix seed_centers(const Rows& rows, Index k, const std::string& method, double power,
+                    Random random, Team& team);
 
 // Up to `count` different rows, drawn uniformly, in row order.
 std::vector<int> uniform_sample(Index n, Index count, Random& random);

@@ -12,7 +12,8 @@ constexpr Index kMaxIterations = 100;
 // The candidates of k-means||, and each row's nearest one.
 class Candidates {
  public:
-  Candidates(const Rows& rows, Team& team) : rows_(rows), team_(team), owners_(rows.n()), distances_(rows.n(), kInfinity) {}
+  Candidates(const Rows& rows, Team& team)
+      : rows_(rows), team_(team), owners_(rows.n()), distances_(rows.n(), kInfinity) {}
 
   [[nodiscard]] const std::vector<int>& members() const { return members_; }
 
@@ -35,7 +36,8 @@ class Candidates {
     for (Index i = 0; i < rows_.n(); ++i) potential += rows_.weight(i) * distances_[i];
     std::vector<int> drawn;
     for (int i = 0; i < rows_.n(); ++i) {
-      if (random.uniform() * potential < expected * rows_.weight(i) * distances_[i]) drawn.push_back(i);
+      if (random.uniform() * potential < expected * rows_.weight(i) * distances_[i])
+        drawn.push_back(i);
     }
     return drawn;
   }
@@ -67,7 +69,8 @@ class Candidates {
 Matrix oversampled_seeds(const Rows& rows, Index k, Random& random, Team& team) {
   Candidates candidates(rows, team);
   candidates.add({draw_row(rows, random)});
-  for (int round = 0; round < 5; ++round) candidates.add(candidates.draw(2.0 * static_cast<double>(k), random));
+  for (int round = 0; round < 5; ++round)
+    candidates.add(candidates.draw(2.0 * static_cast<double>(k), random));
   auto [members, weights] = candidates.weighted();
   if (length(members) <= k) return rows.take(sample_seeds(rows, members, k, {}, random, team));
   Rows summary = rows.subset(members);
@@ -81,17 +84,21 @@ Matrix bradley_fayyad(const Rows& rows, Index k, Random& random, Team& team) {
   constexpr Index kSamples = 10;
   Matrix pool(kSamples * k, rows.d());
   for (Index s = 0; s < kSamples; ++s) {
-    const Rows sample = rows.subset(uniform_sample(rows.n(), std::max(rows.n() / 10, 2 * k), random));
-    const Fit fit = lloyd(sample, sample.take(uniform_sample(sample.n(), k, random)), kMaxIterations, team);
+    const Rows sample =
+        rows.subset(uniform_sample(rows.n(), std::max(rows.n() / 10, 2 * k), random));
+    const Fit fit =
+        lloyd(sample, sample.take(uniform_sample(sample.n(), k, random)), kMaxIterations, team);
     for (Index c = 0; c < k; ++c) pool.set_row(s * k + c, fit.partition.centers()[c]);
   }
   const Matrix by_column = pool.transposed();
   const Table table = Table::by_column(by_column[0], pool.rows(), pool.cols());
-  const Dataset pooled(table, Frame(column_ranges(table, rows.kernels(), team), {}, true), nullptr, rows.kernels(), team);
+  const Dataset pooled(table, Frame(column_ranges(table, rows.kernels(), team), {}, true), nullptr,
+                       rows.kernels(), team);
   Matrix best;
   double least = kInfinity;
   for (Index s = 0; s < kSamples; ++s) {
-    const Fit fit = lloyd(pooled.rows(), pooled.rows().take(sequence(s * k, (s + 1) * k)), kMaxIterations, team);
+    const Fit fit = lloyd(pooled.rows(), pooled.rows().take(sequence(s * k, (s + 1) * k)),
+                          kMaxIterations, team);
     const double total = within_total(fit.partition, team);
     if (total >= least) continue;
     least = total;

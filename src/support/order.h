@@ -14,7 +14,9 @@ inline std::vector<int> ascending_order(const std::vector<double>& keys, Team& t
   for (int i = 0; i < n; ++i) items[i] = {keys[i], i};
   const auto less = [](const auto& a, const auto& b) { return a.first < b.first; };
   const auto start = items.begin();
-  team.run_blocks(n, kFirstRun, 64, [&](Index first, Index last) { std::stable_sort(start + first, start + last, less); });
+  team.run_blocks(n, kFirstRun, 64, [&](Index first, Index last) {
+    std::stable_sort(start + first, start + last, less);
+  });
   for (Index run = kFirstRun; run < n; run *= 2) {
     team.run_blocks(n, 2 * run, 8, [&](Index first, Index last) {
       std::inplace_merge(start + first, start + std::min(last, first + run), start + last, less);
