@@ -1,0 +1,4 @@
+library(testthat)
+library(swiftmeans)
+
+test_check("swiftmeans")
