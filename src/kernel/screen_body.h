@@ -146,16 +146,7 @@ class BlockScreen {
     for (Index g = 0; g < centers_.groups; ++g) scan_group(g);
     Finding* end = findings;
     for (Index i = 0; i < count; i += kLanes) {
-      Outcome outcome{};
-#pragma GCC unroll 16
-      for (Index r = 0; r < kLanes; ++r) {
-        const Leader& leader = leaders_[listed_[i + r]];
-        outcome.best.first[r] = leader.first;
-        outcome.best.second[r] = lesser(leader.second_in_group, leader.rival);
-        outcome.second_in_group[r] = leader.second_in_group;
-        outcome.group[r] = leader.group;
-        outcome.norms[r] = rows_.norms[stored_at(listed_[i + r])];
-      }
+      const Outcome outcome = outcome_of(listed_ + i, AllLanes{});
       end = record(listed_ + i, count - i, outcome, end);
     }
     return end - findings;
@@ -189,6 +180,16 @@ class BlockScreen {
     Floats norms;
   };
 
+  template <int... Lane>
+  Outcome outcome_of(const int* list, std::integer_sequence<int, Lane...> /*lanes*/) const {
+    const Ints second_in_group{leaders_[list[Lane]].second_in_group...};
+    const Ints rival{leaders_[list[Lane]].rival...};
+    return {{Ints{leaders_[list[Lane]].first...}, lesser(second_in_group, rival)},
+            second_in_group,
+            Ints{leaders_[list[Lane]].group...},
+            Floats{rows_.norms[stored_at(list[Lane])]...}};
+  }
+
   // Stores one tile's labels and bounds. The winner's squared distance D exceeds its computed
   // floor by at most 2 * rounding * (|row|^2 + |centre|^2), and |centre|^2 <= 2 |row|^2 + 2 D.
   [[gnu::always_inline]] Finding* record(const int* list, Index remaining, const Outcome& outcome,
@@ -209,8 +210,9 @@ class BlockScreen {
     const BlockBounds bounds = bounds_;
     unsigned notable = 0;
     const Index size = lesser<Index>(kLanes, remaining);
+    // Backwards, so that the last row overwrites its copies in the padding, which are half scored.
 #pragma GCC unroll 16
-    for (Index r = 0; r < kLanes; ++r) {
+    for (Index r = kLanes - 1; r >= 0; --r) {
       bounds.upper[list[r]] = upper[r];
       bounds.lower[at[r]] = lower[r];
       notable |= static_cast<unsigned>(verdict[r] != bounds.slots[list[r]]) << r;

@@ -226,7 +226,7 @@ Fit hartigan_wong(const Rows& rows, const Matrix& start, Index max_iterations, T
   TwoNearest nearest = two_nearest(rows, start, team);
   Partition partition(rows, std::move(nearest.home), start.rows(), team);
   Transfers transfers(partition, std::move(nearest.runner_up), team);
-  CycleGuard guard(getenv("PAT") ? atoi(getenv("PAT")) : 4);
+  CycleGuard guard(4);
   Index iteration = 0;
   bool converged = false;
   while (!converged && ++iteration <= max_iterations) {
