@@ -16,6 +16,14 @@ generic_call <- function(generic, call = sys.call(sys.parent())) {
   call
 }
 
+# For one exported function that calls another: errors show the call that the user made.
+with_call <- function(expression, call) {
+  withCallingHandlers(expression, swiftmeans_error = function(error) {
+    error$call <- call
+    stop(error)
+  })
+}
+
 describe <- function(value) {
   if (is.atomic(value) && length(value) == 1L && !is.object(value)) {
     return(deparse1(unname(value), control = NULL))

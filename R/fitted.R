@@ -1,0 +1,75 @@
+#' Fitted values and residuals
+#'
+#' `fitted()` gives each row's centre and `residuals()` each row less its centre, both in the
+#' data's units, with `NA` for rows that were left out or trimmed. `nobs()` counts the rows that
+#' have a label.
+#'
+#' @param object A fit from [swiftmeans()] or another model of this package.
+#' @param method `"centers"` for the centres, or `"classes"` for the labels.
+#' @param data The data that were fitted, of which a fit keeps no copy. Other rows are measured from
+#'   the centre that [predict()][predict.swiftmeans] gives them.
+#' @param ... Not used.
+#' @return A matrix with one row per row of the data; for `"classes"` the labels; for `nobs()` a
+#'   number.
+#' @examples
+#' fit <- swiftmeans(faithful, 2)
+#' head(fitted(fit))
+#' c(sum(residuals(fit, faithful)^2), fit$tot.withinss)
+#' nobs(fit)
+#' @importFrom stats fitted nobs residuals
+#' @export
+fitted.swiftmeans <- function(object, method = c("centers", "classes"), ...) {
+  method <- check_choice(method, c("centers", "classes"), "method", generic_call("fitted"))
+  if (method == "classes") object$cluster else centers_of(object, object$cluster)
+}
+
+#' @rdname fitted.swiftmeans
+#' @export
+residuals.swiftmeans <- function(object, data, ...) {
+  call <- generic_call("residuals")
+  check_no_dots(call, ...)
+  if (missing(data)) fail_without_data("data", call)
+  table <- new_rows(object, data, "data", call)
+  offsets_from_centers(object, table, place_rows(object, data, "data", NULL, call)$cluster)
+}
+
+#' @rdname fitted.swiftmeans
+#' @export
+nobs.swiftmeans <- function(object, ...) {
+  sum(object$size) + sum(object$cluster == 0L, na.rm = TRUE)
+}
+
+# Each row's `cluster`, and its `distance` to that centre (the nearest, for a trimmed row), for any
+# model. With `arg = "newdata"` the rows are never taken for the fitted ones.
+place_rows <- function(fit, x, arg, threads, call) {
+  if (labels_nearest(fit)) {
+    return(nearest(fit, new_rows(fit, x, arg, call), "own", arg, threads, call))
+  }
+  distances <- with_call(predict(fit, x, type = "distance", threads = threads), call)
+  own <- arg != "newdata" && keeps_own_labels(fit, list(n = nrow(distances)))
+  cluster <- if (own) fit$cluster else predict(fit, x, threads = threads)
+  to <- cluster
+  trimmed <- which(cluster == 0L)
+  to[trimmed] <- max.col(-distances[trimmed, , drop = FALSE], "first")
+  list(cluster = cluster, distance = distances[cbind(seq_along(to), to)])
+}
+
+# A converged k-means fit labels every row with its nearest centre, so predicting is right for its
+# own rows in any order, and for any others.
+labels_nearest <- function(fit) {
+  class(fit)[1L] == "swiftmeans" && fit$ifault == 0L
+}
+
+keeps_own_labels <- function(fit, table) {
+  !labels_nearest(fit) && table$n == length(fit$cluster)
+}
+
+centers_of <- function(fit, cluster) {
+  fit$centers[replace(cluster, which(cluster == 0L), NA), , drop = FALSE]
+}
+
+offsets_from_centers <- function(fit, table, cluster) {
+  offsets <- table_matrix(table) - centers_of(fit, cluster)
+  dimnames(offsets) <- list(table$row_names, colnames(fit$centers))
+  offsets
+}
