@@ -7,8 +7,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 smoke <- "--smoke" %in% arguments
 
 library(swiftmeans)
-source(file.path(bench_folder, "harness.R"))
-source(file.path(bench_folder, "workloads.R"))
+for (file in c("harness.R", "workloads.R", "comparisons.R")) source(file.path(bench_folder, file))
 options(swiftmeans.threads = bench_threads, warn = 1L)
 
 run_task <- function(request) {
