@@ -33,3 +33,27 @@ cpp_class_edges <- function(input, k, settings) {
     .Call(`_swiftmeans_cpp_class_edges`, input, k, settings)
 }
 
+cpp_silhouette <- function(input, labels, extremes, settings) {
+    .Call(`_swiftmeans_cpp_silhouette`, input, labels, extremes, settings)
+}
+
+cpp_mean_silhouettes <- function(input, labellings, settings) {
+    .Call(`_swiftmeans_cpp_mean_silhouettes`, input, labellings, settings)
+}
+
+cpp_indices <- function(input, labels, settings) {
+    .Call(`_swiftmeans_cpp_indices`, input, labels, settings)
+}
+
+cpp_sweep <- function(input, ks, effort, seed, settings) {
+    .Call(`_swiftmeans_cpp_sweep`, input, ks, effort, seed, settings)
+}
+
+cpp_reference_squares <- function(sides, n, ks, replicates, seed, settings) {
+    .Call(`_swiftmeans_cpp_reference_squares`, sides, n, ks, replicates, seed, settings)
+}
+
+cpp_refit <- function(input, members, ks, replicates, effort, seed, settings) {
+    .Call(`_swiftmeans_cpp_refit`, input, members, ks, replicates, effort, seed, settings)
+}
+

@@ -107,6 +107,88 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_silhouette
+Rcpp::List cpp_silhouette(const Rcpp::List& input, SEXP labels, bool extremes, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_silhouette(SEXP inputSEXP, SEXP labelsSEXP, SEXP extremesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< bool >::type extremes(extremesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_silhouette(input, labels, extremes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mean_silhouettes
+std::vector<double> cpp_mean_silhouettes(const Rcpp::List& input, const Rcpp::List& labellings, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_mean_silhouettes(SEXP inputSEXP, SEXP labellingsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type labellings(labellingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_silhouettes(input, labellings, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_indices
+Rcpp::List cpp_indices(const Rcpp::List& input, SEXP labels, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_indices(SEXP inputSEXP, SEXP labelsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_indices(input, labels, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sweep
+Rcpp::List cpp_sweep(const Rcpp::List& input, const std::vector<int>& ks, double effort, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_sweep(SEXP inputSEXP, SEXP ksSEXP, SEXP effortSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ks(ksSEXP);
+    Rcpp::traits::input_parameter< double >::type effort(effortSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep(input, ks, effort, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_reference_squares
+Rcpp::NumericMatrix cpp_reference_squares(SEXP sides, int n, const std::vector<int>& ks, const std::vector<int>& replicates, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_reference_squares(SEXP sidesSEXP, SEXP nSEXP, SEXP ksSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sides(sidesSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ks(ksSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_reference_squares(sides, n, ks, replicates, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_refit
+Rcpp::List cpp_refit(const Rcpp::List& input, const Rcpp::List& members, const std::vector<int>& ks, const std::vector<int>& replicates, double effort, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_refit(SEXP inputSEXP, SEXP membersSEXP, SEXP ksSEXP, SEXP replicatesSEXP, SEXP effortSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type members(membersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ks(ksSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< double >::type effort(effortSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_refit(input, members, ks, replicates, effort, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_ranges", (DL_FUNC) &_swiftmeans_cpp_ranges, 2},
@@ -117,6 +199,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},
     {"_swiftmeans_cpp_nearest", (DL_FUNC) &_swiftmeans_cpp_nearest, 5},
     {"_swiftmeans_cpp_class_edges", (DL_FUNC) &_swiftmeans_cpp_class_edges, 3},
+    {"_swiftmeans_cpp_silhouette", (DL_FUNC) &_swiftmeans_cpp_silhouette, 4},
+    {"_swiftmeans_cpp_mean_silhouettes", (DL_FUNC) &_swiftmeans_cpp_mean_silhouettes, 3},
+    {"_swiftmeans_cpp_indices", (DL_FUNC) &_swiftmeans_cpp_indices, 3},
+    {"_swiftmeans_cpp_sweep", (DL_FUNC) &_swiftmeans_cpp_sweep, 5},
+    {"_swiftmeans_cpp_reference_squares", (DL_FUNC) &_swiftmeans_cpp_reference_squares, 6},
+    {"_swiftmeans_cpp_refit", (DL_FUNC) &_swiftmeans_cpp_refit, 7},
     {NULL, NULL, 0}
 };
 

@@ -2,6 +2,7 @@
 // kName, kLanes, vectors_body.h, multiply_add(), root() and bits().
 #include "kernel/columns_body.h"
 #include "kernel/exact_body.h"
+#include "kernel/pairs_body.h"
 #include "kernel/seeds_body.h"
 #include "kernel/tile_body.h"
 // The screen builds on the tiles.
@@ -14,6 +15,7 @@ const Kernels& kernels() {
                                pack,
                                screen,
                                distances,
+                               pair_sums,
                                minimum,
                                list_within,
                                try_seeds<float>,

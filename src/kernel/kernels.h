@@ -17,6 +17,7 @@ namespace swiftmeans {
 constexpr Index kBlockRows = 512;  // rows that one call of `screen` or `try_seeds` takes
 constexpr Index kMaxLanes = 16;    // floats in the widest vector
 constexpr Index kTableWidth = 16;  // centres in one panel of doubles
+constexpr Index kPairRows = 32;    // rows in the panel that `pair_sums` takes
 constexpr Index kMaxSeeds = 8;     // candidates that one pass of seeding compares
 constexpr Index kSumLength = 64;   // columns that the screen adds before it starts a new sum
 
@@ -119,6 +120,9 @@ struct Kernels {
                   std::uint64_t* marks, Finding* findings);
   // Squared distances in R's arithmetic to `count` panels of [column][kTableWidth] doubles.
   void (*distances)(const double* row, Index d, const double* panels, Index count, double* out);
+  // Sums and extremes of the distances from a panel to rows first, ..., last - 1 (pairs_body.h).
+  void (*pair_sums)(const double* panel, const Matrix& rows, const double* weights, Index first,
+                    Index last, double* out);
   // These two take a multiple of kTableWidth values. `list_within` lists, in order, each c with
   // values[c] * factors[c] <= limit; null factors are 1.
   double (*minimum)(const double* values, Index count);

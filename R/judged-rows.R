@@ -1,0 +1,160 @@
+# What the functions that judge a clustering share.
+
+# The engine's input for the rows of `x` that are complete, have a label and have weight. It adds
+# their numbers in `x` as `rows`, their `labels`, and all the `row_names` of `x`.
+judged_input <- function(fit, x, weights, engine, call) {
+  if (missing(fit)) fail("argument", "{.arg fit} must be given.", call)
+  if (missing(x)) fail_without_data("x", call)
+  labels <- labels_of(fit, "fit", call)
+  has_centers <- is_fit(fit) && is.matrix(fit$centers)
+  table <- if (has_centers) new_rows(fit, x, "x", call) else user_table(x, NULL, call)
+  weights <- check_weights(weights, table$n, call)
+  ranges <- cpp_ranges(table$values, engine)
+  incomplete <- check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
+  if (inherits(fit, "swiftmeans") && !keeps_own_labels(fit, table)) {
+    labels <- predict(fit, x, threads = engine$threads)
+  } else if (length(labels) != table$n) {
+    fail("data", "{.arg x} must have one row per label: {length(labels)}, not {table$n}.", call)
+  }
+  usable <- !incomplete & !is.na(labels)
+  if (!is.null(weights)) usable <- usable & weights > 0
+  if (!any(usable & labels != 0L)) {
+    fail("data", "No complete row of {.arg x} belongs to a cluster.", call)
+  }
+  input <- c(table, list(
+    weights = weights, ranges = ranges, scale = if (has_centers) fit[["scale"]],
+    rows = seq_len(table$n), labels = unname(labels)
+  ))
+  input <- keep_rows(input, which(usable), engine)
+  warn_if_other_data(fit, input, engine, call)
+  input
+}
+
+is_fit <- function(x) {
+  inherits(x, c("swiftmeans", "kmeans"))
+}
+
+# Whole numbers stay as they are, and anything else is numbered by its levels.
+labels_of <- function(x, arg, call) {
+  if (is_fit(x)) {
+    return(x$cluster)
+  }
+  if (!is.atomic(x) || length(x) == 0L || length(dim(x)) > 1L) {
+    reject(x, arg, "a fit or a vector of labels", call)
+  }
+  if (!is.numeric(x)) {
+    return(as.integer(as.factor(x)))
+  }
+  if (any(x != trunc(x) | abs(x) > .Machine$integer.max, na.rm = TRUE)) {
+    fail("argument", "Numeric labels in {.arg {arg}} must be integers.", call)
+  }
+  as.integer(x)
+}
+
+keep_rows <- function(input, rows, engine) {
+  if (length(rows) == input$n) {
+    return(input)
+  }
+  input$values <- table_matrix(input, rows)
+  input$n <- length(rows)
+  input$ranges <- cpp_ranges(input$values, engine)
+  for (field in c("weights", "rows", "labels")) input[field] <- list(input[[field]][rows])
+  input
+}
+
+# Leaves out the trimmed rows.
+clustered_rows <- function(input, engine) {
+  keep_rows(input, which(input$labels != 0L), engine)
+}
+
+# The engine wants labels from 1 with no gaps; `codes` turns them back.
+number_labels <- function(labels) {
+  codes <- sort(unique(labels))
+  list(codes = codes, labels = match(labels, codes))
+}
+
+# A stats::kmeans() fit does not know that its data were scaled, or in which order they came.
+warn_if_other_data <- function(fit, input, engine, call) {
+  if (!identical(class(fit), "kmeans") || !is.null(input$weights)) {
+    return()
+  }
+  within <- sum(cpp_indices(input, number_labels(input$labels)$labels, engine)$withinss)
+  if (isTRUE(abs(within - fit$tot.withinss) > 1e-3 * fit$tot.withinss + 1e-12 * fit$totss)) {
+    caution("mismatch", call = call, c(
+      "{.arg x} does not seem to be the data that were fitted.",
+      x = "Its sum of squares is {signif(within, 4)}, and the fit's {signif(fit$tot.withinss, 4)}.",
+      i = "Pass the same rows, in the same order and on the same scale."
+    ))
+  }
+}
+
+warn_if_weights_forgotten <- function(fit, weights, call) {
+  if (is.null(weights) && inherits(fit, "kmeans") && any(fit[["weight"]] != fit$size)) {
+    caution("mismatch", call = call, c(
+      "The fit was weighted, but its rows are judged with equal weights.",
+      i = "A fit keeps no copy of {.arg weights}, so pass them again."
+    ))
+  }
+}
+
+check_sample_size <- function(value, call) {
+  if (!is_number(value) || value < 2 || value != trunc(value)) {
+    reject(value, "sample_size", "a whole number of at least 2, or Inf", call)
+  }
+  value
+}
+
+# At most `size` rows that stand in for all. Weighted rows are drawn by weight, and then weigh as
+# many as the times that they were drawn.
+sample_input <- function(input, size, engine) {
+  if (input$n <= size) {
+    return(input)
+  }
+  if (is.null(input$weights)) {
+    return(keep_rows(input, sort(sample.int(input$n, size)), engine))
+  }
+  drawn <- sample.int(input$n, size, replace = TRUE, prob = input$weights / max(input$weights))
+  input$weights <- as.double(tabulate(drawn, input$n))
+  keep_rows(input, which(input$weights > 0), engine)
+}
+
+# How many observations the rows are: a whole weight counts as that many, and no row as less than 1.
+count_observations <- function(input) {
+  if (is.null(input$weights)) input$n else sum(pmax(input$weights, 1))
+}
+
+# Each row's weight, scaled so that sums of them cannot overflow.
+relative_weights <- function(input) {
+  if (is.null(input$weights)) rep(1, input$n) else input$weights / max(input$weights)
+}
+
+calinski_harabasz <- function(indices, k, observations) {
+  if (k == 1L || k >= observations) {
+    return(NA_real_)
+  }
+  indices$explained / indices$unexplained * (observations - k) / (k - 1)
+}
+
+# The results of `run(numbers, engine)` on the numbers 1 to `count`, a `batch` at a time, under a
+# progress bar.
+in_batches <- function(count, batch, name, engine, run) {
+  here <- environment()
+  bar <- cli::cli_progress_bar(name, total = count, current = FALSE)
+  engine$progress <- \(passes) cli::cli_progress_update(inc = 0, id = bar, .envir = here)
+  lapply(unname(split(seq_len(count), (seq_len(count) - 1L) %/% batch)), function(numbers) {
+    result <- run(numbers, engine)
+    cli::cli_progress_update(inc = length(numbers), id = bar, .envir = here)
+    result
+  })
+}
+
+print_rows <- function(table, digits, most = 20L) {
+  print(utils::head(table, most), digits = digits, row.names = FALSE)
+  print_omitted(c(cluster = nrow(table) - most))
+}
+
+# `values` is named by what each one is.
+print_values <- function(values, digits, remarks = "") {
+  shown <- vapply(values, format, "", digits = digits)
+  writeLines(trimws(paste0("  ", format(names(values)), "  ", format(shown), "  ", remarks), "right"))
+}

@@ -1,0 +1,59 @@
+#include "validity/indices.h"
+
+#include "partition/squares.h"
+
+namespace swiftmeans {
+namespace {
+
+// The mean, over the clusters, of the worst ratio of two radii to the distance between their means
+// (Davies and Bouldin 1979).
+double davies_bouldin(const Matrix& centers, const std::vector<double>& radii, Team& team) {
+  const Index k = centers.rows();
+  std::vector<double> worst(k);
+  team.run(k, k * k * centers.cols(), [&](Index c, Index /*worker*/) {
+    double ratio = 0;
+    for (Index other = 0; other < k; ++other) {
+      if (other == c) continue;
+      const double apart = std::sqrt(squared_distance(centers[c], centers[other], centers.cols()));
+      ratio = apart > 0 ? std::max(ratio, (radii[c] + radii[other]) / apart) : kInfinity;
+    }
+    worst[c] = ratio;
+  });
+  return std::accumulate(worst.begin(), worst.end(), 0.0) / static_cast<double>(k);
+}
+
+// From the means, since the total less the within sum would cancel when clusters explain little.
+double between_squares(const Partition& partition) {
+  const Matrix& centers = partition.centers();
+  std::vector<double> mean(centers[0], centers[1]);
+  double mass = partition.masses()[0];
+  double sum = 0;
+  for (Index c = 1; c < partition.k(); ++c) {
+    const double share = partition.masses()[c] / (mass + partition.masses()[c]);
+    sum += mass * share * squared_distance(mean.data(), centers[c], centers.cols());
+    update_row(mean.data(), centers[c], centers.cols(),
+               [share](auto old, auto x) { return old + (x - old) * share; });
+    mass += partition.masses()[c];
+  }
+  return sum;
+}
+
+}  // namespace
+
+Indices indices_of(const Partition& partition, Team& team) {
+  const Rows& rows = partition.rows();
+  const std::vector<double> squares =
+      own_distances(rows, partition.labels(), partition.centers(), team);
+  std::vector<double> within(partition.k());
+  std::vector<double> radii(partition.k());
+  for (Index i = 0; i < rows.n(); ++i) {
+    within[partition.labels()[i]] += rows.weight(i) * squares[i];
+    radii[partition.labels()[i]] += rows.weight(i) * std::sqrt(squares[i]);
+  }
+  for (Index c = 0; c < partition.k(); ++c) radii[c] /= partition.masses()[c];
+  const double total = std::accumulate(within.begin(), within.end(), 0.0);
+  return {std::move(within), total, between_squares(partition),
+          davies_bouldin(partition.centers(), radii, team)};
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,60 @@
+#include "validity/resample.h"
+
+#include "data/dataset.h"
+#include "validity/sweep.h"
+
+namespace swiftmeans {
+namespace {
+
+// Calls task(number, team of one) for `count` fits of n rows.
+template <class Task>
+void run_apart(Index count, Index n, Team& team, const Task& task) {
+  team.run(count, count * n * 1000, [&](Index number, Index /*worker*/) {
+    Team alone(1, team.watch());
+    task(number, alone);
+  });
+}
+
+// Uniform rows have no deep optimum to miss, so the sweep's two descents at each k stand in for
+// the search.
+void fit_reference(const Box& box, const std::vector<int>& ks, const Kernels& kernels,
+                   Random random, Team& team, double* squares) {
+  const Index d = length(box.sides);
+  Matrix columns(d, box.n);
+  std::vector<Range> ranges;
+  for (Index j = 0; j < d; ++j) {
+    for (Index i = 0; i < box.n; ++i) columns[j][i] = (random.uniform() - 0.5) * box.sides[j];
+    ranges.push_back({-box.sides[j] / 2, box.sides[j] / 2, true});
+  }
+  const Dataset data(Table::by_column(columns[0], box.n, d), Frame(ranges, {}, false), nullptr,
+                     kernels, team);
+  for (const Step& step : sweep_k(data.rows(), ks, 0, random, team))
+    *squares++ = data.unscale_squares(step.indices.within_total);
+}
+
+}  // namespace
+
+Matrix reference_squares(const Box& box, const std::vector<int>& ks,
+                         const std::vector<int>& replicates, const Kernels& kernels,
+                         const Random& random, Team& team) {
+  Matrix squares(length(replicates), length(ks));
+  run_apart(squares.rows(), box.n, team, [&](Index r, Team& alone) {
+    fit_reference(box, ks, kernels, random.branch(replicates[r]), alone, squares[r]);
+  });
+  return squares;
+}
+
+std::vector<std::vector<int>> refit(const Rows& rows, const std::vector<Resample>& resamples,
+                                    double effort, const Random& random, Team& team) {
+  std::vector<std::vector<int>> labels(resamples.size());
+  run_apart(length(resamples), rows.n(), team, [&](Index r, Team& alone) {
+    const Resample& resample = resamples[r];
+    const Rows members = rows.subset(resample.members);
+    const Fit fit = fit_kmeans(members, default_options(resample.k, effort),
+                               random.branch(resample.replicate), alone);
+    labels[r] = fit.partition.labels();
+  });
+  return labels;
+}
+
+}  // namespace swiftmeans
