@@ -6,6 +6,7 @@ is_number <- function(value) {
 
 # The cap leaves room for `iter.max + 1`.
 check_count <- function(value, arg, call) {
+  if (missing(value)) fail_absent(arg, call)
   if (!is_number(value) || !is.finite(value) || value < 1 || value != trunc(value)) {
     reject(value, arg, "a whole number of at least 1", call)
   }
@@ -14,7 +15,7 @@ check_count <- function(value, arg, call) {
 
 check_non_negative <- function(value, arg, call, infinite = FALSE) {
   if (!is_number(value) || value < 0 || !(infinite || is.finite(value))) {
-    reject(value, arg, if (infinite) "a number of at least 0" else "a finite number of at least 0", call)
+    reject(value, arg, paste(if (infinite) "a" else "a finite", "number of at least 0"), call)
   }
   as.double(value)
 }
@@ -38,21 +39,21 @@ check_choice <- function(value, choices, arg, call) {
   choices[at]
 }
 
-check_no_dots <- function(call, ...) {
+check_no_dots <- function(.call, ...) {
   if (...length() == 0L) {
     return()
   }
   given <- c(...names(), character(...length()))[seq_len(...length())]
   given[is.na(given) | given == ""] <- "<unnamed>"
-  fail("argument", "Unknown argument{?s}: {.arg {given}}.", call)
+  fail("argument", "Unknown argument{?s}: {.arg {given}}.", .call)
 }
 
 # Whether incomplete rows are left out.
 check_na_action <- function(na_action, call) {
-  is_action <- function(name, action) identical(na_action, action) || identical(na_action, name)
-  if (is_action("na.fail", stats::na.fail)) {
+  if (identical(na_action, na.fail) || identical(na_action, "na.fail")) {
     return(FALSE)
   }
+  is_action <- function(name, action) identical(na_action, action) || identical(na_action, name)
   if (!is_action("na.omit", stats::na.omit) && !is_action("na.exclude", stats::na.exclude)) {
     reject(na_action, "na.action", "na.fail, na.omit or na.exclude", call)
   }

@@ -3,7 +3,8 @@
 locate_columns <- function(needed, present, arg, call) {
   absent <- setdiff(needed, present)
   if (length(absent) > 0L) {
-    fail("columns", "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}.", call, columns = absent)
+    message <- "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}."
+    fail("columns", message, call, columns = absent)
   }
   repeated <- intersect(needed, c(needed[duplicated(needed)], present[duplicated(present)]))
   if (length(repeated) > 0L) {
@@ -18,8 +19,8 @@ locate_columns <- function(needed, present, arg, call) {
 # `x` as a table of the `d` columns called `names`. Columns go by position only when one side has
 # no names. Spare columns may be of any type.
 matching_table <- function(x, names, d, arg, call) {
-  if (is.null(dim(x)) && is_numbers(x) && d > 1L) x <- t(x)
-  present <- if (is.data.frame(x)) names(x) else if (is.matrix(x)) dimnames(x)[[2L]]
+  if (!is.matrix(x)) x <- as_rows(x, names, d, arg, call)
+  present <- if (is.matrix(x)) dimnames(x)[[2L]] else if (is.data.frame(x)) names(x)
   if (!is.null(names) && !is.null(present) && !identical(names, present)) {
     return(select_columns(x, names, arg, call))
   }
@@ -30,14 +31,40 @@ matching_table <- function(x, names, d, arg, call) {
   table
 }
 
+# A named list holds columns, and a vector is one row unless it is the one column.
+as_rows <- function(x, names, d, arg, call) {
+  if (is.list(x) && !is.object(x) && !is.null(names(x))) {
+    return(list_frame(x, arg, call))
+  }
+  if (is_vector(x) && !is_only_column(x, names, d)) t(as_doubles(x, arg, call)) else x
+}
+
+is_vector <- function(x) {
+  length(dim(x)) < 2L && is_numbers(x)
+}
+
+is_only_column <- function(x, names, d) {
+  d == 1L && !any(names %in% names(x))
+}
+
+list_frame <- function(x, arg, call) {
+  # A record read from JSON has NULL for a missing value.
+  n <- max(1L, vapply(x, NROW, numeric(1L)))
+  x[vapply(x, is.null, logical(1L))] <- list(rep(NA, n))
+  if (any(vapply(x, NROW, numeric(1L)) != n)) {
+    fail("data", "Each column of {.arg {arg}} must have one value per row.", call)
+  }
+  structure(x, class = "data.frame", row.names = .set_row_names(as.integer(n)))
+}
+
 select_columns <- function(x, names, arg, call) {
   if (is.matrix(x)) {
     return(as_table(x[, locate_columns(names, colnames(x), arg, call), drop = FALSE], arg, call))
   }
-  spreads_to_names <- function(column, name) {
-    is.matrix(column) && any(startsWith(names, paste0(name, ".")), na.rm = TRUE)
+  wanted <- names(x) %in% names
+  for (j in which(!wanted & vapply(x, is.matrix, logical(1L)))) {
+    wanted[j] <- any(startsWith(names, paste0(names(x)[j], ".")), na.rm = TRUE)
   }
-  wanted <- names(x) %in% names | as.logical(Map(spreads_to_names, x, names(x)))
   kept <- structure(.subset(x, wanted), class = "data.frame", row.names = .row_names_info(x, 0L))
   table <- as_table(kept, arg, call)
   at <- locate_columns(names, table$names, arg, call)
@@ -46,12 +73,16 @@ select_columns <- function(x, names, arg, call) {
 
 # New rows in the columns of a fit.
 new_rows <- function(fit, x, arg, call) {
+  if (missing(x)) fail_without_data(arg, call)
+  fit <- unclass(fit)
   if (!is.null(fit$terms)) x <- apply_terms(fit$terms, x, arg, call)
-  matching_table(x, dimnames(fit$centers)[[2L]], ncol(fit$centers), arg, call)
+  matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call)
 }
 
 # Finite centres, as a matrix with the columns of `input`.
 as_centers <- function(centers, input, arg, call) {
+  if (missing(centers)) fail_absent(arg, call)
+  if (arg == "centers") check_not_counts(centers, input$d, call)
   table <- matching_table(centers, input$names, input$d, arg, call)
   if (table$n == 0L) {
     fail("data", "{.arg {arg}} has no rows.", call)
@@ -61,4 +92,14 @@ as_centers <- function(centers, input, arg, call) {
     check_values(table, seq_len(table$d), arg, call)
   }
   centers
+}
+
+# `2:5` is more likely several values of k than one centre of four columns.
+check_not_counts <- function(centers, d, call) {
+  if (d > 1L && is_vector(centers) && is.null(names(centers))) {
+    fail("columns", call = call, c(
+      "{.arg centers} must have {d} columns, but is a vector of length {length(centers)}.",
+      i = "Give centres as the rows of a matrix. To compare values of k, use {.fn choose_k}."
+    ))
+  }
 }

@@ -1,7 +1,7 @@
 # Messages are cli templates. Users' text enters them only through `{}` substitution, so it is
-# never read as markup.
-fail <- function(kind, message, call, ..., env = parent.frame()) {
-  classes <- c(paste0("swiftmeans_error_", kind), "swiftmeans_error")
+# never read as markup. The dot keeps a field called `k` from being taken for `.kind`.
+fail <- function(.kind, message, call, ..., env = parent.frame()) {
+  classes <- c(paste0("swiftmeans_error_", .kind), "swiftmeans_error")
   cli::cli_abort(message, class = classes, call = call, ..., .envir = env)
 }
 
@@ -33,4 +33,8 @@ describe <- function(value) {
 
 reject <- function(value, arg, rule, call) {
   fail("argument", "{.arg {arg}} must be {rule}, not {describe(value)}.", call)
+}
+
+fail_absent <- function(arg, call) {
+  fail("argument", "{.arg {arg}} must be given.", call)
 }

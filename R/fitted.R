@@ -28,7 +28,6 @@ fitted.swiftmeans <- function(object, method = c("centers", "classes"), ...) {
 residuals.swiftmeans <- function(object, data, ...) {
   call <- generic_call("residuals")
   check_no_dots(call, ...)
-  if (missing(data)) fail_without_data("data", call)
   table <- new_rows(object, data, "data", call)
   offsets_from_centers(object, table, place_rows(object, data, "data", NULL, call)$cluster)
 }

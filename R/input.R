@@ -6,7 +6,7 @@
 #                           and which are `complete`
 prepare_input <- function(x, data, weights, scale, na_action, engine, call) {
   omit <- check_na_action(na_action, call)
-  table <- user_table(x, data, call)
+  table <- user_table(x, data, call, attr(weights, "column", exact = TRUE))
   weights <- check_weights(weights, table$n, call)
   ranges <- cpp_ranges(table$values, engine)
   input <- if (all(ranges$finite) && (is.null(weights) || min(weights) > 0)) {
@@ -20,9 +20,10 @@ prepare_input <- function(x, data, weights, scale, na_action, engine, call) {
   input
 }
 
-user_table <- function(x, data, call) {
+user_table <- function(x, data, call, weights_column = NULL) {
+  if (missing(x)) fail_absent("x", call)
   if (inherits(x, "formula")) {
-    table <- formula_table(x, data, call)
+    table <- formula_table(x, data, call, weights_column)
   } else {
     warn_ignored(c(data = !is.null(data)), "unless `x` is a formula", call)
     table <- as_table(x, "x", call)
@@ -36,9 +37,19 @@ user_table <- function(x, data, call) {
   table
 }
 
-# Beside a formula, `weights` may name a column of `data`, as in lm().
-evaluate_weights <- function(quosure, data) {
-  rlang::eval_tidy(quosure, if (is.data.frame(data)) data[unique(names(data))])
+# Beside a formula, `weights` may name a column of `data`, as in lm(). The result then carries the
+# name as `column`, so that `~ .` can leave it out.
+evaluate_weights <- function(quosure, data, call = sys.call(sys.parent())) {
+  if (rlang::quo_is_null(quosure)) {
+    return(NULL)
+  }
+  columns <- if (!is.null(data)) formula_data(data, "data", call)
+  used <- intersect(all.vars(quosure), names(columns))
+  weights <- tryCatch(rlang::eval_tidy(quosure, .subset(columns, used)), error = function(error) {
+    fail("weights", "{.arg weights} cannot be evaluated.", call, parent = error)
+  })
+  if (rlang::quo_is_symbol(quosure) && length(used) == 1L) attr(weights, "column") <- used
+  weights
 }
 
 check_weights <- function(weights, n, call) {
@@ -93,7 +104,12 @@ fitted_rows <- function(table, complete, weights, engine, call) {
   fitted <- if (is.null(weights)) complete else complete & weights > 0
   if (!any(fitted)) {
     with_weight <- if (is.null(weights)) "" else " with positive weight"
-    fail("data", "Every row{with_weight} has a missing value.", call)
+    is_empty <- vapply(seq_len(table$d), \(j) all(is.na(table_column(table, j))), logical(1L))
+    empty <- column_label(table, which(is_empty))
+    fail("data", call = call, columns = empty, c(
+      "Every row{with_weight} has a missing value.",
+      x = if (length(empty) > 0L) "Column{?s} {.field {empty}} {?has/have} no values."
+    ))
   }
   values <- table_matrix(table, which(fitted))
   c(new_table(values, sum(fitted), table$d, table$names, NULL), list(
@@ -121,7 +137,7 @@ check_enough_rows <- function(input, k, arg, engine, call) {
   }
   whole <- input$whole
   complete <- if (!all(whole$complete)) "complete " else ""
-  weighted <- if (any(whole$complete & !whole$fitted)) " with positive weight" else ""
+  weighted <- if (sum(whole$complete) > sum(whole$fitted)) " with positive weight" else ""
   fail("too_few_rows", call = call, k = k, distinct = distinct, paste(
     "{.arg {arg}} asks for {k} clusters, but the data have only",
     "{distinct} distinct {complete}{cli::qty(distinct)}row{?s}{weighted}."

@@ -6,7 +6,8 @@
 #' @param object A fit from [swiftmeans()].
 #' @param newdata Rows in the data's own units. Columns are matched by name and spare ones are
 #'   ignored; they go by position only if `newdata` or the fitted data had no names. A vector is one
-#'   row, unless the fit has one column. Without `newdata`, the labels of the fitted rows.
+#'   row, unless the fit has one column; a named list holds columns. Without `newdata`, the labels
+#'   of the fitted rows.
 #' @param type `"cluster"` for the nearest centre; `"distance"` for the plain distance to every
 #'   centre, in standardised units if the fit was scaled; `"rbf"` for
 #'   `exp(-distance^2 / (2 * sigma^2))`.
@@ -31,7 +32,8 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
   }
   table <- new_rows(object, newdata, "newdata", call)
-  found <- nearest(object, table, if (type == "cluster") "none" else "all", "newdata", threads, call)
+  distances <- if (type == "cluster") "none" else "all"
+  found <- nearest(object, table, distances, "newdata", threads, call)
   switch(type,
     cluster = found$cluster,
     distance = found$distance,

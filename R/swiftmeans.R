@@ -39,10 +39,11 @@
 #'   of squares.
 #' @param effort Multiplies the budget of the search; 0 turns it off. The budget counts swaps and
 #'   passes over the rows, never time, so [set.seed()] fixes the result.
-#' @param data The data frame for a formula.
+#' @param data The data frame for a formula. The fit keeps the constants and functions that the
+#'   formula names, so that `predict()` works in a later session.
 #' @param weights One non-negative number per row. A whole weight counts as that many copies of the
 #'   row. A row of weight 0 affects no centre and is labelled with the nearest. Beside a formula,
-#'   this may name a column of `data`.
+#'   this may name a column of `data`, which `~ .` then leaves out.
 #' @param scale Whether to divide each column by its standard deviation. Centres stay in the data's
 #'   units; distances and sums of squares are in standardised units.
 #' @param na.action `na.fail` stops at a missing value. `na.omit` and `na.exclude` both leave
@@ -89,7 +90,7 @@
 #' table(fit$cluster, iris$Species)
 #'
 #' # A raw table: pick columns, standardise, and skip incomplete rows.
-#' swiftmeans(~ log(Ozone) + Wind + Temp, 3, data = airquality, scale = TRUE, na.action = na.exclude)
+#' swiftmeans(~ log(Ozone) + Wind, 3, data = airquality, scale = TRUE, na.action = na.exclude)
 #'
 #' # The fit that stats::kmeans() gives from this seed.
 #' set.seed(1)
@@ -183,7 +184,8 @@ label_whole_table <- function(fit, whole, engine) {
   cluster <- rep(NA_integer_, whole$n)
   cluster[whole$fitted] <- fit$cluster
   idle <- which(whole$complete & !whole$fitted)
-  cluster[idle] <- cpp_nearest(table_matrix(whole, idle), fit$centers, fit$scale, "none", engine)$cluster
+  found <- cpp_nearest(table_matrix(whole, idle), fit$centers, fit$scale, "none", engine)
+  cluster[idle] <- found$cluster
   names(cluster) <- whole$row_names
   fit$cluster <- cluster
   fit$size <- tabulate(cluster, nrow(fit$centers))

@@ -20,7 +20,8 @@ as_table <- function(x, arg, call) {
 frame_table <- function(x, arg, call) {
   columns <- unclass(x)
   check_column_types(columns, arg, call)
-  values <- lapply(seq_along(columns), \(j) as_doubles(columns[[j]], names(columns)[j], call))
+  values <- vector("list", length(columns))
+  for (j in seq_along(columns)) values[[j]] <- as_doubles(columns[[j]], names(columns)[j], call)
   names(values) <- names(columns)
   if (any(vapply(values, is.matrix, logical(1L)))) {
     values <- do.call(c, unname(Map(split_matrix_column, values, names(values))))
@@ -43,14 +44,42 @@ split_matrix_column <- function(column, name) {
 }
 
 as_doubles <- function(x, name, call) {
-  if (inherits(x, "integer64")) {
-    return(integer64_as_doubles(x, name, call))
+  if (is.object(x) && is_encoded(x)) {
+    return(decode(x, name, call))
   }
   if (!is.double(x)) {
     x <- unclass(x)
     storage.mode(x) <- "double"
   }
   x
+}
+
+# Classes whose storage is not their value: 64-bit integers, columns from SPSS with codes for
+# missing values, and S4 numbers such as lubridate's periods.
+is_encoded <- function(x) {
+  inherits(x, c("integer64", "haven_labelled_spss")) || (isS4(x) && is.numeric(x))
+}
+
+decode <- function(x, name, call) {
+  values <- if (inherits(x, "integer64")) {
+    integer64_as_doubles(x, name, call)
+  } else if (isS4(x)) {
+    as.double(x)
+  } else {
+    spss_as_doubles(x)
+  }
+  if (is.null(dim(x))) {
+    return(stats::setNames(values, names(x)))
+  }
+  array(values, dim(x), dimnames(x))
+}
+
+spss_as_doubles <- function(x) {
+  values <- as.double(unclass(x))
+  range <- attr(x, "na_range")
+  values[values %in% attr(x, "na_values")] <- NA
+  if (!is.null(range)) values[values >= range[1L] & values <= range[2L]] <- NA
+  values
 }
 
 integer64_as_doubles <- function(x, name, call) {
@@ -60,63 +89,7 @@ integer64_as_doubles <- function(x, name, call) {
   if (any(abs(values) >= 2^53, na.rm = TRUE)) {
     caution("precision", "{.field {name}} has integers beyond 2^53, which were rounded.", call)
   }
-  dim(values) <- dim(x)
   values
-}
-
-is_numbers <- function(x) {
-  (is.numeric(x) || is.logical(x)) && is.atomic(x) && length(dim(x)) <= 2L && !inherits(x, "dist")
-}
-
-check_array <- function(x, arg, call) {
-  if (is_numbers(x)) {
-    return()
-  }
-  fault <- if (inherits(x, "dist")) {
-    c(
-      x = "It is a {.cls dist} object, and k-means needs coordinates.",
-      i = "Pass the data that it came from, or use medoids: {.fn cluster::pam}."
-    )
-  } else if (length(dim(x)) > 2L) {
-    c(
-      x = "It is an array with {length(dim(x))} dimensions.",
-      i = "Reshape it to one row per observation; for an image, {.code matrix(x, ncol = dim(x)[3])}."
-    )
-  } else if (is.character(x) || is.factor(x)) {
-    c(x = "It holds {if (is.factor(x)) 'a factor' else 'text'}.", category_hint)
-  } else {
-    c(x = "It is {.obj_type_friendly {x}}.")
-  }
-  fail("data", c("{.arg {arg}} must be a numeric matrix, data frame or vector.", fault), call)
-}
-
-category_hint <- c(i = paste(
-  "To cluster on categories, code them with {.fn model.matrix}, or use medoids on a Gower",
-  "{.cls dist}: {.code cluster::pam(cluster::daisy(x, \"gower\"), k)}."
-))
-
-check_column_types <- function(columns, arg, call) {
-  bad <- !vapply(columns, is_numbers, logical(1L))
-  if (!any(bad)) {
-    return()
-  }
-  names <- names(columns)[bad]
-  types <- vapply(columns[bad], \(column) c(setdiff(class(column), "AsIs"), typeof(column))[1L], "")
-  offenders <- sprintf("%s (%s)", names, types)
-  quoted <- ifelse(make.names(names) == names, names, encodeString(names, quote = "`"))
-  formula <- paste(c("~ .", quoted), collapse = " - ")
-  fitting <- arg %in% c("x", "data")
-  fail("column_type", call = call, columns = names, c(
-    "Each column of {.arg {arg}} must be numeric or logical.",
-    x = "Not numeric: {offenders}.",
-    i = if (fitting && !all(bad)) {
-      "To leave {cli::qty(sum(bad))}{?it/them} out, pass the formula {formula} and {.arg data}."
-    },
-    if (fitting && any(types %in% c("factor", "ordered", "character"))) category_hint,
-    i = if (any(types %in% c("Date", "POSIXct", "POSIXlt", "difftime", "hms"))) {
-      "To cluster on a date or a time, convert it with {.fn as.numeric}."
-    }
-  ))
 }
 
 table_column <- function(table, j) {

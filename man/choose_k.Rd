@@ -44,11 +44,12 @@ many, and reference sets have this many. The fits and the other criteria use eve
 
 \item{effort}{Multiplies the budget of the search at each k; 0 turns it off.}
 
-\item{data}{The data frame for a formula.}
+\item{data}{The data frame for a formula. The fit keeps the constants and functions that the
+formula names, so that \code{predict()} works in a later session.}
 
 \item{weights}{One non-negative number per row. A whole weight counts as that many copies of the
 row. A row of weight 0 affects no centre and is labelled with the nearest. Beside a formula,
-this may name a column of \code{data}.}
+this may name a column of \code{data}, which \code{~ .} then leaves out.}
 
 \item{scale}{Whether to divide each column by its standard deviation. Centres stay in the data's
 units; distances and sums of squares are in standardised units.}

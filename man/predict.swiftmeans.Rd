@@ -18,7 +18,8 @@
 
 \item{newdata}{Rows in the data's own units. Columns are matched by name and spare ones are
 ignored; they go by position only if \code{newdata} or the fitted data had no names. A vector is one
-row, unless the fit has one column. Without \code{newdata}, the labels of the fitted rows.}
+row, unless the fit has one column; a named list holds columns. Without \code{newdata}, the labels
+of the fitted rows.}
 
 \item{type}{\code{"cluster"} for the nearest centre; \code{"distance"} for the plain distance to every
 centre, in standardised units if the fit was scaled; \code{"rbf"} for

@@ -30,7 +30,8 @@ columns count as 0 and 1.}
 
 \item{...}{Must be empty. The arguments after it must be named in full.}
 
-\item{data}{The data frame for a formula.}
+\item{data}{The data frame for a formula. The fit keeps the constants and functions that the
+formula names, so that \code{predict()} works in a later session.}
 
 \item{weights}{One non-negative number per row. Rows of weight 0 are left out.}
 

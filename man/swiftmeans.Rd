@@ -50,11 +50,12 @@ of squares.}
 \item{effort}{Multiplies the budget of the search; 0 turns it off. The budget counts swaps and
 passes over the rows, never time, so \code{\link[=set.seed]{set.seed()}} fixes the result.}
 
-\item{data}{The data frame for a formula.}
+\item{data}{The data frame for a formula. The fit keeps the constants and functions that the
+formula names, so that \code{predict()} works in a later session.}
 
 \item{weights}{One non-negative number per row. A whole weight counts as that many copies of the
 row. A row of weight 0 affects no centre and is labelled with the nearest. Beside a formula,
-this may name a column of \code{data}.}
+this may name a column of \code{data}, which \code{~ .} then leaves out.}
 
 \item{scale}{Whether to divide each column by its standard deviation. Centres stay in the data's
 units; distances and sums of squares are in standardised units.}
@@ -119,7 +120,7 @@ fit
 table(fit$cluster, iris$Species)
 
 # A raw table: pick columns, standardise, and skip incomplete rows.
-swiftmeans(~ log(Ozone) + Wind + Temp, 3, data = airquality, scale = TRUE, na.action = na.exclude)
+swiftmeans(~ log(Ozone) + Wind, 3, data = airquality, scale = TRUE, na.action = na.exclude)
 
 # The fit that stats::kmeans() gives from this seed.
 set.seed(1)
