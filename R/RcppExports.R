@@ -33,6 +33,18 @@ cpp_class_edges <- function(input, k, settings) {
     .Call(`_swiftmeans_cpp_class_edges`, input, k, settings)
 }
 
+cpp_trimmed <- function(input, plan, share, settings) {
+    .Call(`_swiftmeans_cpp_trimmed`, input, plan, share, settings)
+}
+
+cpp_power_means <- function(input, plan, power, settings) {
+    .Call(`_swiftmeans_cpp_power_means`, input, plan, power, settings)
+}
+
+cpp_phi_means <- function(input, plan, phi, settings) {
+    .Call(`_swiftmeans_cpp_phi_means`, input, plan, phi, settings)
+}
+
 cpp_silhouette <- function(input, labels, extremes, settings) {
     .Call(`_swiftmeans_cpp_silhouette`, input, labels, extremes, settings)
 }

@@ -107,6 +107,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_trimmed
+Rcpp::List cpp_trimmed(const Rcpp::List& input, const Rcpp::List& plan, double share, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_trimmed(SEXP inputSEXP, SEXP planSEXP, SEXP shareSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_trimmed(input, plan, share, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_power_means
+Rcpp::List cpp_power_means(const Rcpp::List& input, const Rcpp::List& plan, double power, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_power_means(SEXP inputSEXP, SEXP planSEXP, SEXP powerSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_power_means(input, plan, power, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_phi_means
+Rcpp::List cpp_phi_means(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::Function& phi, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_phi_means(SEXP inputSEXP, SEXP planSEXP, SEXP phiSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type phi(phiSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_phi_means(input, plan, phi, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_silhouette
 Rcpp::List cpp_silhouette(const Rcpp::List& input, SEXP labels, bool extremes, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_silhouette(SEXP inputSEXP, SEXP labelsSEXP, SEXP extremesSEXP, SEXP settingsSEXP) {
@@ -199,6 +238,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},
     {"_swiftmeans_cpp_nearest", (DL_FUNC) &_swiftmeans_cpp_nearest, 5},
     {"_swiftmeans_cpp_class_edges", (DL_FUNC) &_swiftmeans_cpp_class_edges, 3},
+    {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},
+    {"_swiftmeans_cpp_power_means", (DL_FUNC) &_swiftmeans_cpp_power_means, 4},
+    {"_swiftmeans_cpp_phi_means", (DL_FUNC) &_swiftmeans_cpp_phi_means, 4},
     {"_swiftmeans_cpp_silhouette", (DL_FUNC) &_swiftmeans_cpp_silhouette, 4},
     {"_swiftmeans_cpp_mean_silhouettes", (DL_FUNC) &_swiftmeans_cpp_mean_silhouettes, 3},
     {"_swiftmeans_cpp_indices", (DL_FUNC) &_swiftmeans_cpp_indices, 3},

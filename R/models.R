@@ -1,0 +1,67 @@
+# What the fits of other objectives than the sum of squares share.
+
+check_data_and_centers <- function(absent, call) {
+  if (absent) fail("argument", "Both {.arg x} and {.arg centers} must be given.", call)
+}
+
+# The plan that the engine takes: `k`, the limits, and either a `start` or a `seed`. `defaults` are
+# the formals of the user's function.
+plan_model <- function(centers, iter_max, nstart, effort, defaults, input, engine, call) {
+  plan <- list(
+    iter_max = check_count(iter_max, "iter.max", call),
+    nstart = check_count(nstart, "nstart", call),
+    effort = check_non_negative(effort, "effort", call)
+  )
+  seeded <- is.null(dim(centers)) && length(centers) <= 1L
+  start <- if (!seeded) as_start(centers, input, "centers", engine, call)
+  k <- if (seeded) check_count(centers, "centers", call) else nrow(start)
+  check_enough_rows(input, k, "centers", engine, call)
+  if (!seeded) {
+    changed <- c(nstart = !nstart %in% c(1L, defaults$nstart), effort = !effort %in% c(0, 1))
+    warn_ignored(changed, "when starting centres are given", call)
+  }
+  c(plan, list(k = k, start = start, seed = if (seeded) draw_seed()))
+}
+
+# A fit of class `swiftmeans_<model>`, with the model's own `fields`. Its labels are still those of
+# the fitted rows: see finish_model().
+new_model <- function(result, model, algorithm, measure, fields, input) {
+  centers <- result$centers
+  dimnames(centers) <- list(seq_len(nrow(centers)), input$names)
+  iter <- length(result$history)
+  fit <- list(
+    cluster = result$cluster, centers = centers, size = NULL, weight = result$weight,
+    withinss = result$withinss, tot.withinss = sum(result$withinss),
+    objective = stats::setNames(result$history[iter], measure), history = result$history,
+    iter = iter, ifault = if (result$converged) 0L else 2L
+  )
+  about <- list(scale = input$scale, terms = input$terms, algorithm = algorithm, format = 1L)
+  structure(c(fit, fields, about), class = c(paste0("swiftmeans_", model), "swiftmeans"))
+}
+
+# Labels every row that the user gave: those of weight zero by `label(table)`, incomplete ones NA.
+finish_model <- function(fit, label, input, plan, call) {
+  whole <- input$whole
+  if (!is.null(whole)) {
+    cluster <- rep(NA_integer_, whole$n)
+    cluster[whole$fitted] <- fit$cluster
+    idle <- which(whole$complete & !whole$fitted)
+    cluster[idle] <- label(new_table(table_matrix(whole, idle), length(idle), whole$d, NULL, NULL))
+    fit$cluster <- cluster
+  }
+  names(fit$cluster) <- if (is.null(whole)) input$row_names else whole$row_names
+  fit$size <- tabulate(fit$cluster, nrow(fit$centers))
+  if (fit$ifault != 0L) {
+    caution("convergence", call = call, c(
+      "The fit did not converge in {plan$iter_max} iteration{?s}.",
+      i = "Raise {.arg iter.max}."
+    ))
+  }
+  if (!is.finite(fit$objective)) {
+    caution("precision", call = call, c(
+      "The {names(fit$objective)} overflows.",
+      i = "The labels and centres are not affected."
+    ))
+  }
+  fit
+}

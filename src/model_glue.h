@@ -1,0 +1,46 @@
+// The part of a fit that every model returns to R.
+#ifndef SWIFTMEANS_MODEL_GLUE_H
+#define SWIFTMEANS_MODEL_GLUE_H
+
+#include "glue.h"
+#include "models/objective.h"
+#include "partition/squares.h"
+
+namespace swiftmeans {
+
+// Cluster order[c] gets the number c + 1, and a row of which no weight counts gets 0.
+inline Rcpp::List as_r_solution(const Solution& solution, const std::vector<int>& order,
+                                const Dataset& data, Team& team) {
+  const Rows& rows = data.rows();
+  const Index k = length(order);
+  const std::vector<double> squares = own_distances(rows, solution.labels, solution.centers, team);
+  std::vector<int> place(k);
+  for (int c = 0; c < k; ++c) place[order[c]] = c;
+  Rcpp::IntegerVector cluster(rows.n());
+  std::vector<double> masses(k);
+  std::vector<double> within(k);
+  for (Index i = 0; i < rows.n(); ++i) {
+    const double weight = solution.weights.empty() ? rows.weight(i) : solution.weights[i];
+    if (weight == 0) continue;
+    const int c = place[solution.labels[i]];
+    cluster[i] = c + 1;
+    masses[c] += weight;
+    within[c] += weight * squares[i];
+  }
+  for (double& mass : masses) mass = data.unscale_weight(mass);
+  for (double& sum : within) sum = data.unscale_squares(sum);
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("cluster") = cluster,
+      Named("centers") = as_r_matrix(data.frame().to_data(solution.centers.take(order))),
+      Named("weight") = masses, Named("withinss") = within, Named("history") = solution.history,
+      Named("converged") = solution.converged);
+}
+
+// Given centres keep their order; others are numbered by ascending centre.
+inline std::vector<int> numbering(const Matrix& centers, const Rcpp::List& plan) {
+  return Rf_isNull(plan["start"]) == TRUE ? centers.ascending_order() : sequence(0, centers.rows());
+}
+
+}  // namespace swiftmeans
+#endif
