@@ -4,8 +4,8 @@ usage: python peers.py X START TASK [PEER ...]
 
 X and START are matrices from `write_matrix()` in harness.R. TASK is `lloyd` (from START, at most
 50 iterations), `seed` (greedy k-means++), `fit` (the peer's defaults), `fit10` (ten starts) or
-`predict` (after one iteration from START). Prints `peer seconds sse iterations` per line. The data are
-already in the peer's layout and precision when the clock starts.
+`predict` (after one iteration from START). Prints `peer seconds sse iterations` per line. The
+data are already in the peer's layout and precision when the clock starts.
 """
 
 import sys
