@@ -81,6 +81,9 @@ plot_clusters <- function(fit, x, ..., choose.vars = NULL, axes = c(1, 2), stand
     y = ylab %||% if (is_flat(view)) "Rows" else view$labels[2L],
     caption = as_caption(
       row_notes(input, nrow(scene$points)),
+      if (nrow(scene$points) < length(input$rows) && NROW(scene$outlines %||% scene$bars) > 0L) {
+        paste("The", if (is_flat(view)) "bars" else "outlines", "are those of all rows.")
+      },
       if (!is.null(seeds)) "Triangles mark the starting centres."
     )
   )
@@ -140,7 +143,8 @@ draw_scene <- function(scene, input, view, style) {
     if (is_flat(view)) {
       list(bar_layer(scene$bars), ggplot2::scale_y_continuous(breaks = count_breaks))
     },
-    if ("point" %in% style$geom) point_layers(scene$points, style$pointsize) else ggplot2::geom_blank(),
+    if ("point" %in% style$geom) point_layers(scene$points, style$pointsize),
+    if (!"point" %in% style$geom) ggplot2::geom_blank(),
     if (!is.null(tags)) tag_layer(tags),
     if (!is.null(scene$seeds)) seed_layer(scene$seeds),
     cluster_scale(on_page(scene$centers, scene$box)),

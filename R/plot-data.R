@@ -25,22 +25,29 @@ plot_input <- function(fit, x, call) {
   fit <- plottable_fit(fit, call)
   if (missing(x) || is.null(x)) fail_without_data("x", call)
   table <- new_rows(fit, x, "x", call)
+  if (table$n == 0L) {
+    fail("data", "{.arg x} has no rows.", call)
+  }
   ranges <- cpp_ranges(table$values, new_engine(NULL, call))
   check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
-  cluster <- if (table$n > 0L) unname(predict(fit, x))
+  cluster <- unname(with_call(predict(fit, x), call))
   if (all(is.na(cluster))) {
     fail("data", "{.arg x} has no complete row to draw.", call)
   }
   if (table$n == length(fit$cluster) && !identical(cluster, unname(fit$cluster))) {
     own <- in_units_of_own_rows(fit, table)
     if (!is.null(own)) fit <- own
-    if (!is.null(own) || keeps_own_labels(fit, table)) {
+    # Labels that mostly disagree belong to other rows, or to these in another order.
+    agreement <- mean(cluster == fit$cluster, na.rm = TRUE)
+    if (!is.null(own) || (keeps_own_labels(fit, table) && isTRUE(agreement > 0.75))) {
       cluster[!is.na(cluster)] <- fit$cluster[!is.na(cluster)]
     }
   }
   rows <- which(!is.na(cluster))
   table["names"] <- list(table$names %||% colnames(fit$centers))
-  list(table = table, centers = fit$centers, scale = fit$scale, rows = rows, cluster = cluster[rows])
+  list(
+    table = table, centers = fit$centers, scale = fit$scale, rows = rows, cluster = cluster[rows]
+  )
 }
 
 # If the fit's labels average these rows to its centres, they are the fitted rows, and the labels
@@ -74,7 +81,7 @@ input_column <- function(input, j) {
 }
 
 variable_labels <- function(names, j) {
-  labels <- paste("Variable", j)
+  labels <- paste0("x", j)
   named <- !is.na(names[j]) & nzchar(names[j])
   labels[named] <- names[j][named]
   labels
@@ -116,7 +123,7 @@ thin_rows <- function(cluster, limit, reserved = 0.1) {
   sizes <- lengths(members)
   least <- pmin(sizes, max(1, floor(limit * reserved / length(sizes))))
   rate <- max(0, limit - sum(least)) / max(1, sum(sizes - least))
-  quota <- least + floor((sizes - least) * rate)
+  quota <- least + diff(round(c(0, cumsum(sizes - least)) * rate))
   kept <- Map(\(rows, size) rows[spread_sample(length(rows), size)], members, quota)
   sort(unlist(kept, use.names = FALSE))
 }

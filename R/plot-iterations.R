@@ -25,8 +25,9 @@
 #' plot_iterations(iris[3:4], iris[c(1, 6, 51), 3:4], voronoi = TRUE)
 #' plot_iterations(faithful, 3, "MacQueen", steps = c(0, 1, Inf), scale = TRUE)
 #' @export
-plot_iterations <- function(x, centers, algorithm = c("Lloyd", "Hartigan-Wong", "MacQueen", "Forgy"),
-                            ..., steps = NULL, init = "forgy", iter.max = 10000L, data = NULL,
+plot_iterations <- function(x, centers,
+                            algorithm = c("Lloyd", "Hartigan-Wong", "MacQueen", "Forgy"), ...,
+                            steps = NULL, init = "forgy", iter.max = 10000L, data = NULL,
                             weights = NULL, scale = FALSE, na.action = na.fail, threads = NULL,
                             choose.vars = NULL, voronoi = FALSE, max.points = 5000) {
   call <- sys.call()
@@ -60,8 +61,8 @@ plot_iterations <- function(x, centers, algorithm = c("Lloyd", "Hartigan-Wong", 
 }
 
 check_steps <- function(steps, call) {
-  whole <- is.numeric(steps) && length(steps) > 0L && isTRUE(all(steps >= 0 & steps == trunc(steps)))
-  if (!is.null(steps) && !whole) {
+  whole <- is.numeric(steps) && isTRUE(all(steps >= 0 & steps == trunc(steps)))
+  if (!is.null(steps) && (!whole || length(steps) == 0L)) {
     reject(steps, "steps", "whole numbers of at least 0", call)
   }
 }
@@ -177,13 +178,17 @@ draw_history <- function(scene, view, cells) {
       data = \(points) points[points$moved, ],
       shape = 1, size = ring, stroke = ring / 6, colour = ink
     ),
-    ggplot2::geom_path(ggplot2::aes(group = .data$cluster), scene$paths, colour = ink, linewidth = 0.45),
+    ggplot2::geom_path(ggplot2::aes(group = .data$cluster), scene$paths, colour = ink),
+    seed_layer(scene$seeds, 2.2),
     tag_layer(scene$centers[scene$centers$step > 0, ]),
-    seed_layer(scene$seeds, 2),
     ggplot2::facet_wrap("panel", nrow = if (length(centers) == 4L) 2L),
     cluster_scale(on_page(centers[[length(centers)]], scene$box)),
     view_coord(view, scene$box, expand = !cells),
-    plot_theme(legend.position = "none"),
+    ggplot2::scale_x_continuous(n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)),
+    plot_theme(
+      legend.position = "none", panel.spacing.x = grid::unit(12, "pt"),
+      strip.text = ggplot2::element_text(size = ggplot2::rel(0.8))
+    ),
     if (is_flat(view)) ggplot2::theme(axis.text.y = blank, axis.ticks.y = blank)
   )
 }

@@ -2,7 +2,9 @@
 
 # The positions of the corners of each cluster's convex hull, in order round it.
 hull_corners <- function(view, members) {
-  lapply(members, \(rows) rows[grDevices::chull(unit_range(view$x[rows]), unit_range(view$y[rows]))])
+  lapply(members, function(rows) {
+    rows[grDevices::chull(unit_range(view$x[rows]), unit_range(view$y[rows]))]
+  })
 }
 
 unit_range <- function(values) {
@@ -92,7 +94,10 @@ bar_layer <- function(bars) {
 
 outline_layer <- function(polygons, alpha) {
   if (NROW(polygons) > 0L) {
-    ggplot2::geom_polygon(filled_aes(), polygons, alpha = alpha, linewidth = 0.35, show.legend = FALSE)
+    ggplot2::geom_polygon(
+      filled_aes(), polygons,
+      alpha = alpha, linewidth = 0.35, show.legend = FALSE
+    )
   }
 }
 

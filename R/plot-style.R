@@ -40,13 +40,13 @@ cluster_factor <- function(cluster, k) {
 }
 
 # Fills are derived from the colour, so this one scale is all that a user need replace.
-cluster_scale <- function(positions, labels = ggplot2::waiver()) {
-  k <- nrow(positions)
+cluster_scale <- function(positions, labels = ggplot2::waiver(), names = seq_len(nrow(positions))) {
+  names <- c(names, "trimmed")
   key <- ggplot2::guide_legend(override.aes = list(size = 2.5, alpha = 1, shape = 16))
   ggplot2::scale_colour_manual(
-    values = stats::setNames(c(cluster_colours(positions), "grey45"), c(1:k, "trimmed")),
-    limits = \(seen) intersect(c(1:k, "trimmed"), seen), labels = labels,
-    guide = if (is_many(k)) "none" else key
+    values = stats::setNames(c(cluster_colours(positions), "grey45"), names),
+    limits = \(seen) intersect(names, seen), labels = labels,
+    guide = if (is_many(nrow(positions))) "none" else key
   )
 }
 
@@ -92,7 +92,8 @@ as_caption <- function(...) {
 }
 
 short_number <- function(values, digits = 3L) {
-  vapply(values, format, "", digits = digits, big.mark = if (getOption("OutDec") == ".") "," else "")
+  mark <- if (getOption("OutDec") == ".") "," else ""
+  vapply(values, format, "", digits = digits, big.mark = mark)
 }
 
 whole_breaks <- function(limits) {

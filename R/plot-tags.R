@@ -18,7 +18,10 @@ tag_layer <- function(tags) {
     .data$x, .data$y,
     label = .data$label, colour = .data$cluster, points = .data$size, badge = .data$badge
   )
-  ggplot2::layer(geom, "identity", tags, mapping, "identity", show.legend = FALSE, inherit.aes = FALSE)
+  ggplot2::layer(
+    geom, "identity", tags, mapping, "identity",
+    show.legend = FALSE, inherit.aes = FALSE
+  )
 }
 
 #' @rawNamespace S3method(grid::makeContent, swiftmeans_tags)
@@ -41,11 +44,12 @@ makeContent.swiftmeans_tags <- function(x) { # nolint: object_name_linter.
   grid::setChildren(x, tag_grobs(place_tags(tags, panel)))
 }
 
-# Adds `at_x` and `at_y`, the nearest free place inside the panel or NA, and `moved`. While names
-# are few, they may go farther afield and keep off the other rows' points.
+# Adds `at_x` and `at_y`, the nearest free place inside the panel or NA, and `moved`. Names keep off
+# the rows' points until there are too many to dodge. A few names may go farther afield, and cover
+# a point rather than be left out.
 place_tags <- function(tags, panel) {
   few <- sum(!tags$badge) <= 100L
-  points <- cbind(tags$x, tags$y, 2, 2)[few & !tags$badge, , drop = FALSE]
+  points <- cbind(tags$x, tags$y, 2, 2)[sum(!tags$badge) <= 500L & !tags$badge, , drop = FALSE]
   taken <- matrix(0, 0L, 4L)
   at <- matrix(NA_real_, nrow(tags), 3L, dimnames = list(NULL, c("at_x", "at_y", "moved")))
   for (i in seq_len(nrow(tags))) {
@@ -55,7 +59,8 @@ place_tags <- function(tags, panel) {
     y <- tags$y[i] + offsets$y
     inside <- pmin(x, panel[1L] - x) >= half[1L] & pmin(y, panel[2L] - y) >= half[2L]
     free <- inside & !overlaps(x, y, half, taken)
-    best <- c(if (!tags$badge[i]) which(free & !overlaps(x, y, half, points)), which(free))[1L]
+    clear <- if (tags$badge[i]) free else free & !overlaps(x, y, half, points)
+    best <- c(which(clear), if (few) which(free))[1L]
     if (is.na(best)) next
     at[i, ] <- c(x[best], y[best], offsets$far[best])
     taken <- rbind(taken, c(x[best], y[best], half))

@@ -7,11 +7,7 @@
 #   x, y              the positions of the labelled rows
 new_view <- function(input, chosen, axes, stand, call) {
   table <- input$table
-  columns <- if (is.null(chosen)) {
-    varying_columns(input)
-  } else {
-    chosen_columns(chosen, table$names, table$d, call)
-  }
+  columns <- viewed_columns(input, chosen, call)
   scale <- input$scale %||% rep(1, table$d)
   hidden <- input$centers[, -columns, drop = FALSE]
   if (length(columns) > 2L) {
@@ -26,12 +22,14 @@ new_view <- function(input, chosen, axes, stand, call) {
   c(view, project(view, \(j) input_column(input, j)))
 }
 
-# A constant column says nothing, but a lone row must still be drawn somewhere.
-varying_columns <- function(input) {
+# Those `chosen`, or else those in which the rows or the centres vary.
+viewed_columns <- function(input, chosen, call) {
+  if (!is.null(chosen)) {
+    return(chosen_columns(chosen, input$table$names, input$table$d, call))
+  }
   varies <- function(j) {
     values <- input_column(input, j)
-    min(values, input$centers[, j]) < max(values, input$centers[, j]) &&
-      (min(values) < max(values) || !isTRUE(all.equal(range(input$centers[, j]), range(values))))
+    any(values != values[1L]) || any(abs(input$centers[, j] - values[1L]) > 1e-9 * abs(values[1L]))
   }
   columns <- Filter(varies, seq_len(input$table$d))
   if (length(columns) == 0L) 1L else columns
@@ -117,7 +115,7 @@ view_box <- function(...) {
 view_coord <- function(view, box, expand) {
   shape <- diff(box$x) / view$units[1L] / (diff(box$y) / view$units[2L])
   limits <- if (!expand) list(xlim = box$x, ylim = box$y, expand = FALSE)
-  coord <- if (!is_flat(view) && shape > 1 / 2 && shape < 3) {
+  coord <- if (!is_flat(view) && shape > 1 / 2 && shape < 2) {
     do.call(ggplot2::coord_fixed, c(list(ratio = view$units[[1L]] / view$units[[2L]]), limits))
   } else {
     do.call(ggplot2::coord_cartesian, as.list(limits))

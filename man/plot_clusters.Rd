@@ -103,6 +103,11 @@ presentations that are friendly to colorblind people.}
 }
 \seealso{
 Other plots: 
-\code{\link{plot_iterations}()}
+\code{\link{plot.swiftmeans_choice}()},
+\code{\link{plot.swiftmeans}()},
+\code{\link{plot_centers}()},
+\code{\link{plot_iterations}()},
+\code{\link{plot_pairs}()},
+\code{\link{plot_silhouette}()}
 }
 \concept{plots}

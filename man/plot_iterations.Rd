@@ -89,6 +89,11 @@ plot_iterations(faithful, 3, "MacQueen", steps = c(0, 1, Inf), scale = TRUE)
 }
 \seealso{
 Other plots: 
-\code{\link{plot_clusters}()}
+\code{\link{plot.swiftmeans_choice}()},
+\code{\link{plot.swiftmeans}()},
+\code{\link{plot_centers}()},
+\code{\link{plot_clusters}()},
+\code{\link{plot_pairs}()},
+\code{\link{plot_silhouette}()}
 }
 \concept{plots}
