@@ -61,8 +61,8 @@ cpp_sweep <- function(input, ks, effort, seed, settings) {
     .Call(`_swiftmeans_cpp_sweep`, input, ks, effort, seed, settings)
 }
 
-cpp_reference_squares <- function(sides, n, ks, replicates, seed, settings) {
-    .Call(`_swiftmeans_cpp_reference_squares`, sides, n, ks, replicates, seed, settings)
+cpp_reference_squares <- function(sides, n, exact_variances, ks, replicates, seed, settings) {
+    .Call(`_swiftmeans_cpp_reference_squares`, sides, n, exact_variances, ks, replicates, seed, settings)
 }
 
 cpp_refit <- function(input, members, ks, replicates, effort, seed, settings) {

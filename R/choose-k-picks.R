@@ -57,7 +57,7 @@ choice_notes <- function(choice, structureless) {
   c(
     character(),
     no_clusters = if (structureless) {
-      "The data show no clusters: uniform data can be divided as tightly."
+      "The data show no clear clusters: uniform data divide about as tightly."
     },
     disagreement = if (length(picked) > 1L) {
       cli::pluralize("The criteria disagree: they pick k = {picked}.")

@@ -7,7 +7,7 @@
 #' @section Criteria:
 #' \describe{
 #'   \item{`elbow`}{The k at which the logarithm of the sum of squares lies farthest below the
-#'     straight line between its first and last values.}
+#'     straight line between its first and last values. It moves with the range of `k`.}
 #'   \item{`silhouette`}{The greatest mean width; see [silhouette_widths()].}
 #'   \item{`calinski_harabasz`}{The greatest ratio of variance between clusters to that within.}
 #'   \item{`davies_bouldin`}{The least overlap of each cluster with its most similar one.}
@@ -30,7 +30,8 @@
 #' \describe{
 #'   \item{`no_clusters`}{At none of the picks are the clusters clearly tighter than those cut from
 #'     ten uniform data sets with the same covariance. The pick is then a way to divide the data,
-#'     not a finding about them.}
+#'     not a finding about them. Clusters that overlap much, in few rows, can earn this note too. It
+#'     is not checked on data too wide to rotate quickly (beyond 1,000 columns at 10,000 rows).}
 #'   \item{`disagreement`}{The criteria pick different k.}
 #'   \item{`largest`}{The pick is the largest k tried.}
 #'   \item{`sampled`}{There are more than `sample_size` rows.}

@@ -19,11 +19,11 @@ centred_rows <- function(input) {
 
 # The logarithm of the mean squared distance to a centre, in `count` sets of `n` rows that are
 # uniform in a box: a row for each set and a column for each k.
-reference_logs <- function(sides, n, k, count, engine) {
+reference_logs <- function(sides, n, k, count, engine, exact_variances = FALSE) {
   sides <- sides[sides > 1e-12 * max(sides)]
   seed <- draw_seed()
   batches <- in_batches(count, 16L * engine$threads, "Reference sets", engine, \(sets, engine) {
-    cpp_reference_squares(sides, n, k, sets, seed, engine)
+    cpp_reference_squares(sides, n, exact_variances, k, sets, seed, engine)
   })
   log(do.call(rbind, batches) / n)
 }
@@ -53,15 +53,25 @@ shows_no_clusters <- function(sweep, engine) {
     return(TRUE)
   }
   at <- which(table$k %in% criterion_picks(sweep) & table$k < sweep$reference_size)
-  data <- centred_rows(sweep$sample)
-  deviations <- svd(sqrt(data$share) * data$rows, 0L, 0L)$d
-  if (length(at) == 0L || max(deviations) == 0) {
+  variances <- principal_variances(sweep$sample)
+  if (length(at) == 0L || sum(variances) == 0) {
     return(FALSE)
   }
-  # Each set is measured against its own total, as the data are.
-  logs <- reference_logs(deviations, sweep$reference_size, c(1L, table$k[at]), 10L, engine)
-  logs <- logs[, -1L, drop = FALSE] - logs[, 1L]
+  sides <- sqrt(12 * variances / sum(variances))
+  logs <- reference_logs(sides, sweep$reference_size, table$k[at], 10L, engine, TRUE)
   lead <- colMeans(logs) - log(sweep$unexplained[at])
   # The margin allows for chance, and for the data's fits being searched.
-  !any(lead > 3 * apply(logs, 2L, stats::sd) - 0.01 * colMeans(logs))
+  !any(lead > 2.5 * apply(logs, 2L, stats::sd) - 0.01 * colMeans(logs))
+}
+
+# None where finding them would take longer than the fits.
+principal_variances <- function(input) {
+  shape <- as.double(c(input$n, input$d))
+  if (prod(shape) * min(shape) > 1e10) {
+    return(numeric())
+  }
+  data <- centred_rows(input)
+  rows <- sqrt(data$share) * data$rows
+  products <- if (input$n < input$d) tcrossprod(rows) else crossprod(rows)
+  pmax(eigen(products, symmetric = TRUE, only.values = TRUE)$values, 0)
 }

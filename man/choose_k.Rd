@@ -84,7 +84,7 @@ matrix is stored.
 
 \describe{
 \item{\code{elbow}}{The k at which the logarithm of the sum of squares lies farthest below the
-straight line between its first and last values.}
+straight line between its first and last values. It moves with the range of \code{k}.}
 \item{\code{silhouette}}{The greatest mean width; see \code{\link[=silhouette_widths]{silhouette_widths()}}.}
 \item{\code{calinski_harabasz}}{The greatest ratio of variance between clusters to that within.}
 \item{\code{davies_bouldin}}{The least overlap of each cluster with its most similar one.}
@@ -111,7 +111,8 @@ The result's \code{notes} are printed with it. Their names are:
 \describe{
 \item{\code{no_clusters}}{At none of the picks are the clusters clearly tighter than those cut from
 ten uniform data sets with the same covariance. The pick is then a way to divide the data,
-not a finding about them.}
+not a finding about them. Clusters that overlap much, in few rows, can earn this note too. It
+is not checked on data too wide to rotate quickly (beyond 1,000 columns at 10,000 rows).}
 \item{\code{disagreement}}{The criteria pick different k.}
 \item{\code{largest}}{The pick is the largest k tried.}
 \item{\code{sampled}}{There are more than \code{sample_size} rows.}

@@ -198,17 +198,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_reference_squares
-Rcpp::NumericMatrix cpp_reference_squares(SEXP sides, int n, const std::vector<int>& ks, const std::vector<int>& replicates, SEXP seed, const Rcpp::List& settings);
-RcppExport SEXP _swiftmeans_cpp_reference_squares(SEXP sidesSEXP, SEXP nSEXP, SEXP ksSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+Rcpp::NumericMatrix cpp_reference_squares(SEXP sides, int n, bool exact_variances, const std::vector<int>& ks, const std::vector<int>& replicates, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_reference_squares(SEXP sidesSEXP, SEXP nSEXP, SEXP exact_variancesSEXP, SEXP ksSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sides(sidesSEXP);
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< bool >::type exact_variances(exact_variancesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type ks(ksSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type replicates(replicatesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_reference_squares(sides, n, ks, replicates, seed, settings));
+    rcpp_result_gen = Rcpp::wrap(cpp_reference_squares(sides, n, exact_variances, ks, replicates, seed, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -245,7 +246,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_mean_silhouettes", (DL_FUNC) &_swiftmeans_cpp_mean_silhouettes, 3},
     {"_swiftmeans_cpp_indices", (DL_FUNC) &_swiftmeans_cpp_indices, 3},
     {"_swiftmeans_cpp_sweep", (DL_FUNC) &_swiftmeans_cpp_sweep, 5},
-    {"_swiftmeans_cpp_reference_squares", (DL_FUNC) &_swiftmeans_cpp_reference_squares, 6},
+    {"_swiftmeans_cpp_reference_squares", (DL_FUNC) &_swiftmeans_cpp_reference_squares, 7},
     {"_swiftmeans_cpp_refit", (DL_FUNC) &_swiftmeans_cpp_refit, 7},
     {NULL, NULL, 0}
 };

@@ -92,12 +92,13 @@ Rcpp::List cpp_sweep(const Rcpp::List& input, const std::vector<int>& ks, double
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_reference_squares(SEXP sides, int n, const std::vector<int>& ks,
+Rcpp::NumericMatrix cpp_reference_squares(SEXP sides, int n, bool exact_variances,
+                                          const std::vector<int>& ks,
                                           const std::vector<int>& replicates, SEXP seed,
                                           const Rcpp::List& settings) {
   Engine engine(settings);
-  return as_r_matrix(reference_squares({as_vector(sides), n}, ks, replicates, engine.kernels,
-                                       as_random(seed), engine.team));
+  return as_r_matrix(reference_squares({as_vector(sides), n, exact_variances}, ks, replicates,
+                                       engine.kernels, as_random(seed), engine.team));
 }
 
 // `members`, `ks` and `replicates` have one element for each resample.

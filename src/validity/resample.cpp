@@ -15,6 +15,19 @@ void run_apart(Index count, Index n, Team& team, const Task& task) {
   });
 }
 
+void draw_column(const Box& box, Index j, Random& random, double* column) {
+  double sum = 0;
+  double squares = 0;
+  for (Index i = 0; i < box.n; ++i) {
+    column[i] = random.uniform() - 0.5;
+    sum += column[i];
+    squares += square(column[i]);
+  }
+  const auto n = static_cast<double>(box.n);
+  const double stretch = box.exact_variances ? std::sqrt(n / 12 / (squares - sum * sum / n)) : 1;
+  for (Index i = 0; i < box.n; ++i) column[i] *= stretch * box.sides[j];
+}
+
 // Uniform rows have no deep optimum to miss, so the sweep's two descents at each k stand in for
 // the search.
 void fit_reference(const Box& box, const std::vector<int>& ks, const Kernels& kernels,
@@ -23,8 +36,8 @@ void fit_reference(const Box& box, const std::vector<int>& ks, const Kernels& ke
   Matrix columns(d, box.n);
   std::vector<Range> ranges;
   for (Index j = 0; j < d; ++j) {
-    for (Index i = 0; i < box.n; ++i) columns[j][i] = (random.uniform() - 0.5) * box.sides[j];
-    ranges.push_back({-box.sides[j] / 2, box.sides[j] / 2, true});
+    draw_column(box, j, random, columns[j]);
+    ranges.push_back(kernels.range(columns[j], box.n));
   }
   const Dataset data(Table::by_column(columns[0], box.n, d), Frame(ranges, {}, false), nullptr,
                      kernels, team);

@@ -13,6 +13,7 @@ namespace swiftmeans {
 struct Box {
   std::vector<double> sides;  // positive
   Index n;
+  bool exact_variances;  // stretches each column until its variance is the law's, side^2 / 12
 };
 
 // The sum of squares of each replicate (a row) at each of `ks` (a column), which do not exceed n.
