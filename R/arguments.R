@@ -29,7 +29,7 @@ check_flag <- function(value, arg, call) {
 
 # As match.arg(): the whole default picks its first element, and a unique prefix will do.
 check_choice <- function(value, choices, arg, call) {
-  if (identical(value, choices)) {
+  if (length(value) > 1L && identical(value, choices)) {
     return(choices[1L])
   }
   at <- if (is.character(value) && length(value) == 1L) pmatch(value, choices) else NA

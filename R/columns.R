@@ -1,19 +1,22 @@
 # Matching the columns of new data, or of given centres, with those of a fit.
 
 locate_columns <- function(needed, present, arg, call) {
-  absent <- setdiff(needed, present)
-  if (length(absent) > 0L) {
+  at <- match(needed, present)
+  if (anyNA(at)) {
+    absent <- unique(needed[is.na(at)])
     message <- "{.arg {arg}} has no {cli::qty(absent)}column{?s} {.field {absent}}."
     fail("columns", message, call, columns = absent)
   }
-  repeated <- intersect(needed, c(needed[duplicated(needed)], present[duplicated(present)]))
-  if (length(repeated) > 0L) {
+  # How often each name is needed, and how often it is present.
+  clash <- tabulate(at)[at] > 1L | tabulate(match(present, present))[at] > 1L
+  if (any(clash)) {
+    repeated <- unique(needed[clash])
     fail("columns", call = call, columns = repeated, c(
       "The columns of {.arg {arg}} cannot be matched by name.",
       x = "More than one column is called {.val {repeated}}."
     ))
   }
-  match(needed, present)
+  at
 }
 
 # `x` as a table of the `d` columns called `names`. Columns go by position only when one side has
@@ -61,12 +64,13 @@ select_columns <- function(x, names, arg, call) {
   if (is.matrix(x)) {
     return(as_table(x[, locate_columns(names, colnames(x), arg, call), drop = FALSE], arg, call))
   }
-  wanted <- names(x) %in% names
-  for (j in which(!wanted & vapply(x, is.matrix, logical(1L)))) {
-    wanted[j] <- any(startsWith(names, paste0(names(x)[j], ".")), na.rm = TRUE)
+  columns <- unclass(x)
+  wanted <- names(columns) %in% names
+  for (j in which(!wanted)) {
+    if (!is.matrix(columns[[j]])) next
+    wanted[j] <- any(startsWith(names, paste0(names(columns)[j], ".")), na.rm = TRUE)
   }
-  kept <- structure(.subset(x, wanted), class = "data.frame", row.names = .row_names_info(x, 0L))
-  table <- as_table(kept, arg, call)
+  table <- frame_table(x, arg, call, columns[wanted])
   at <- locate_columns(names, table$names, arg, call)
   new_table(table$values[at], table$n, length(at), names, table$row_names)
 }
@@ -74,6 +78,7 @@ select_columns <- function(x, names, arg, call) {
 # New rows in the columns of a fit.
 new_rows <- function(fit, x, arg, call) {
   if (missing(x)) fail_without_data(arg, call)
+  # On a classed list, each `$` looks for a method.
   fit <- unclass(fit)
   if (!is.null(fit$terms)) x <- apply_terms(fit$terms, x, arg, call)
   matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call)

@@ -44,6 +44,7 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
 # The nearest centres, named by row, with "none", their "own" or "all" distances.
 nearest <- function(fit, table, distances, arg, threads, call) {
   engine <- new_engine(threads, call)
+  fit <- unclass(fit)
   found <- cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
   if (anyNA(found$cluster)) {
     suspects <- which(!cpp_ranges(table$values, engine)$finite)

@@ -124,7 +124,7 @@ swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
     plan_given(plan, centers, input, engine, call)
   }
   fit <- new_swiftmeans(cpp_kmeans(input, plan, engine), input, plan$algorithm, engine)
-  warn_about_fit(fit, plan$iter_max, call)
+  warn_about_fit(unclass(fit), plan$iter_max, call)
   fit
 }
 

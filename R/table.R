@@ -6,31 +6,40 @@ new_table <- function(values, n, d, names, row_names) {
 }
 
 as_table <- function(x, arg, call) {
-  if (is.data.frame(x)) {
-    return(frame_table(x, arg, call))
+  if (is.object(x) || !is.double(x) || !is.matrix(x)) {
+    if (is.data.frame(x)) {
+      return(frame_table(x, arg, call))
+    }
+    check_array(x, arg, call)
+    if (!is.matrix(x)) {
+      return(new_table(list(as_doubles(x, arg, call)), length(x), 1L, NULL, names(x)))
+    }
+    x <- as_doubles(x, arg, call)
   }
-  check_array(x, arg, call)
-  if (is.matrix(x)) {
-    values <- as_doubles(x, arg, call)
-    return(new_table(values, nrow(x), ncol(x), dimnames(x)[[2L]], dimnames(x)[[1L]]))
-  }
-  new_table(list(as_doubles(x, arg, call)), length(x), 1L, NULL, names(x))
+  new_table(x, dim(x)[1L], dim(x)[2L], dimnames(x)[[2L]], dimnames(x)[[1L]])
 }
 
-frame_table <- function(x, arg, call) {
-  columns <- unclass(x)
-  check_column_types(columns, arg, call)
+frame_table <- function(x, arg, call, columns = unclass(x)) {
   values <- vector("list", length(columns))
-  for (j in seq_along(columns)) values[[j]] <- as_doubles(columns[[j]], names(columns)[j], call)
   names(values) <- names(columns)
-  if (any(vapply(values, is.matrix, logical(1L)))) {
-    values <- do.call(c, unname(Map(split_matrix_column, values, names(values))))
+  has_matrix <- FALSE
+  for (j in seq_along(columns)) {
+    column <- columns[[j]]
+    if (!is.double(column) || !is.null(attributes(column))) {
+      if (!is_numbers(column)) check_column_types(columns, arg, call)
+      has_matrix <- has_matrix || is.matrix(column)
+      column <- as_doubles(column, names(columns)[j], call)
+    }
+    values[[j]] <- column
   }
-  n <- .row_names_info(x, 2L)
-  if (any(lengths(values) != n)) {
+  if (has_matrix) values <- do.call(c, unname(Map(split_matrix_column, values, names(values))))
+  n <- .row_names_info(x)
+  if (any(lengths(values) != abs(n))) {
     fail("data", "Each column of {.arg {arg}} must have one value per row.", call)
   }
-  new_table(values, n, length(values), names(values), if (.row_names_info(x) > 0L) rownames(x))
+  # A negative count marks automatic row names.
+  row_names <- if (n > 0L) as.character(attr(x, "row.names"))
+  new_table(values, abs(n), length(values), names(values), row_names)
 }
 
 # Named as by as.matrix().
