@@ -31,8 +31,8 @@ swiftmeans_cbi <- function(data, k, ...) {
 }
 
 #' @exportS3Method clue::cl_predict
-cl_predict.swiftmeans <- function(object, newdata = NULL, type = c("class_ids", "memberships"),
-                                  ...) {
+cl_predict.swiftmeans <- function(object, newdata = NULL, # nolint: object_name_linter.
+                                  type = c("class_ids", "memberships"), ...) {
   call <- generic_call("cl_predict")
   type <- check_choice(type, c("class_ids", "memberships"), "type", call)
   ids <- if (is.null(newdata)) object$cluster else with_call(predict(object, newdata, ...), call)

@@ -16,12 +16,20 @@ generic_call <- function(generic, call = sys.call(sys.parent())) {
   call
 }
 
-# For one exported function that calls another: errors show the call that the user made.
+# For one exported function that calls another: conditions show the call that the user made.
 with_call <- function(expression, call) {
-  withCallingHandlers(expression, swiftmeans_error = function(error) {
-    error$call <- call
-    stop(error)
-  })
+  withCallingHandlers(
+    expression,
+    swiftmeans_error = function(condition) {
+      condition$call <- call
+      stop(condition)
+    },
+    swiftmeans_warning = function(condition) {
+      condition$call <- call
+      warning(condition)
+      invokeRestart("muffleWarning")
+    }
+  )
 }
 
 describe <- function(value) {

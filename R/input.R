@@ -103,11 +103,10 @@ check_values <- function(table, columns, arg, call, omit = FALSE) {
 fitted_rows <- function(table, complete, weights, engine, call) {
   fitted <- if (is.null(weights)) complete else complete & weights > 0
   if (!any(fitted)) {
-    with_weight <- if (is.null(weights)) "" else " with positive weight"
     is_empty <- vapply(seq_len(table$d), \(j) all(is.na(table_column(table, j))), logical(1L))
     empty <- column_label(table, which(is_empty))
     fail("data", call = call, columns = empty, c(
-      "Every row{with_weight} has a missing value.",
+      paste0("Every row", if (!is.null(weights)) " with positive weight", " has a missing value."),
       x = if (length(empty) > 0L) "Column{?s} {.field {empty}} {?has/have} no values."
     ))
   }
@@ -136,10 +135,9 @@ check_enough_rows <- function(input, k, arg, engine, call) {
     return()
   }
   whole <- input$whole
-  complete <- if (!all(whole$complete)) "complete " else ""
-  weighted <- if (sum(whole$complete) > sum(whole$fitted)) " with positive weight" else ""
-  fail("too_few_rows", call = call, k = k, distinct = distinct, paste(
-    "{.arg {arg}} asks for {k} clusters, but the data have only",
-    "{distinct} distinct {complete}{cli::qty(distinct)}row{?s}{weighted}."
+  fail("too_few_rows", call = call, k = k, distinct = distinct, paste0(
+    "{.arg {arg}} asks for {k} clusters, but the data have only {distinct} distinct ",
+    if (!all(whole$complete)) "complete ", "row{?s}",
+    if (sum(whole$complete) > sum(whole$fitted)) " with positive weight", "."
   ))
 }

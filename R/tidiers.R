@@ -91,19 +91,22 @@ generics::glance
 
 # factor() would first turn every label into text.
 label_factor <- function(cluster, k, with_zero) {
-  structure(unname(cluster) + with_zero, levels = as.character((1L - with_zero):k), class = "factor")
+  levels <- as.character((1L - with_zero):k)
+  structure(unname(cluster) + with_zero, levels = levels, class = "factor")
 }
 
 # The `n` rows that were labelled, with all their columns.
 as_frame <- function(rows, n, fit) {
-  if (is.data.frame(rows) || is.list(rows)) {
-    return(if (is.data.frame(rows)) rows else as.data.frame(rows, optional = TRUE))
+  if (is.list(rows)) {
+    return(if (is.data.frame(rows)) rows else list_frame(rows, "data", NULL))
   }
   if (length(dim(rows)) < 2L) {
     rows <- if (length(rows) == n) as.matrix(rows) else t(rows)
   }
   frame <- as.data.frame(unclass(rows))
-  if (is.null(colnames(rows)) && ncol(rows) == NCOL(fit$centers)) names(frame) <- variable_names(fit)
+  if (is.null(colnames(rows)) && ncol(rows) == NCOL(fit$centers)) {
+    names(frame) <- variable_names(fit)
+  }
   frame
 }
 

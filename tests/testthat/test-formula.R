@@ -40,7 +40,8 @@ test_that("weights may name a column, which the dot then leaves out", {
   for (data in list(people[-1], as.list(people[-1]), as.matrix(people[-1]))) {
     expect_identical(seeded(swiftmeans(~., 3, data = data, weights = w))$centers, by_hand$centers)
   }
-  expect_identical(colnames(swiftmeans(~ age + w, 3, data = people, weights = w)$centers), c("age", "w"))
+  named <- swiftmeans(~ age + w, 3, data = people, weights = w)
+  expect_identical(colnames(named$centers), c("age", "w"))
 })
 
 test_that("terms that learn from the data are applied as they were learnt", {

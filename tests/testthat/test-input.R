@@ -139,12 +139,14 @@ test_that("conditions have a class and show the user's call", {
     swiftmeans_cbi(pair, 5)
   )
   for (call in errors) {
-    expect_identical(expect_error(eval(call), class = "swiftmeans_error")$call, call, ignore_attr = TRUE)
+    error <- expect_error(eval(call), class = "swiftmeans_error")
+    expect_identical(error$call, call, ignore_attr = TRUE)
   }
   warnings <- alist(
     swiftmeans(pair, pair[c(1, 3), ], nstart = 2), swiftmeans(pair, 2, data = pair),
     swiftmeans(cbind(v, 1), 2, scale = TRUE), swiftmeans(~ rank(a), 2, data = pair),
-    predict(fit, pair, sigma = 1), augment(fit, pair, pair)
+    predict(fit, pair, sigma = 1), augment(fit, pair, pair),
+    swiftmeans_cbi(pair, 2, power = 1, init = "forgy")
   )
   for (call in warnings) {
     warning <- expect_warning(eval(call), class = "swiftmeans_warning")

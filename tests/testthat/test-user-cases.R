@@ -45,7 +45,8 @@ test_that("text, date and factor columns are listed with their types", {
   for_each_algorithm(function(fit) {
     error <- expect_error(fit(x, 2), class = "swiftmeans_error_column_type")
     expect_identical(error$columns, c("id", "day", "zip"))
-    expect_match(conditionMessage(error), "id (character), day (Date), and zip (factor)", fixed = TRUE)
+    listed <- "id (character), day (Date), and zip (factor)"
+    expect_match(conditionMessage(error), listed, fixed = TRUE)
     expect_error(fit(x[c("v", "zip")], 2), "zip", class = "swiftmeans_error_column_type")
     found <- fit(data.frame(v = x$v, zip = c(TRUE, TRUE, TRUE, FALSE)), 2)
     expect_equal(ascending_centers(found), cbind(c(1.5, 11.5), c(1, 0.5)))
@@ -106,7 +107,9 @@ test_that("there are no more clusters than distinct rows", {
       expect_identical(vapply(fits, `[[`, 0, "tot.withinss"), numeric(5L))
     }
     for (centers in list(3, c(1, 2, 5))) {
-      expect_error(fit(x, centers), "3 clusters.*2 distinct", class = "swiftmeans_error_too_few_rows")
+      expect_error(
+        fit(x, centers), "3 clusters.*2 distinct", class = "swiftmeans_error_too_few_rows"
+      )
     }
   })
 })
@@ -204,7 +207,8 @@ test_that("predict() finds columns by name", {
     expect_identical(predict(found, x[2:1]), found$cluster)
     expect_identical(predict(found, as.matrix(x[2:1])), found$cluster)
     expect_identical(predict(found, cbind(id = letters[1:4], x)), found$cluster)
-    expect_identical(predict(found, data.frame(a = c(NA, 1), b = c(1, 10))), c(NA, found$cluster[1]))
+    gappy <- data.frame(a = c(NA, 1), b = c(1, 10))
+    expect_identical(predict(found, gappy), c(NA, found$cluster[1]))
     expect_error(predict(found, x["a"]), "column b", class = "swiftmeans_error_columns")
     expect_identical(predict(found, c(a = 5.5, b = 5.5)), 1L)
   })
