@@ -33,6 +33,14 @@ cpp_class_edges <- function(input, k, settings) {
     .Call(`_swiftmeans_cpp_class_edges`, input, k, settings)
 }
 
+cpp_mixture <- function(input, plan, settings) {
+    .Call(`_swiftmeans_cpp_mixture`, input, plan, settings)
+}
+
+cpp_classify <- function(values, proportions, means, factors, posteriors, settings) {
+    .Call(`_swiftmeans_cpp_classify`, values, proportions, means, factors, posteriors, settings)
+}
+
 cpp_trimmed <- function(input, plan, share, settings) {
     .Call(`_swiftmeans_cpp_trimmed`, input, plan, share, settings)
 }

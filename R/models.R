@@ -19,6 +19,7 @@ plan_model <- function(centers, iter_max, nstart, effort, defaults, input, engin
   if (!seeded) {
     changed <- c(nstart = !nstart %in% c(1L, defaults$nstart), effort = !effort %in% c(0, 1))
     warn_ignored(changed, "when starting centres are given", call)
+    plan$nstart <- 1L
   }
   c(plan, list(k = k, start = start, seed = if (seeded) draw_seed()))
 }

@@ -107,6 +107,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_mixture
+Rcpp::List cpp_mixture(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_mixture(SEXP inputSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mixture(input, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_classify
+Rcpp::List cpp_classify(SEXP values, SEXP proportions, SEXP means, SEXP factors, bool posteriors, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_classify(SEXP valuesSEXP, SEXP proportionsSEXP, SEXP meansSEXP, SEXP factorsSEXP, SEXP posteriorsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type proportions(proportionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type means(meansSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< bool >::type posteriors(posteriorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_classify(values, proportions, means, factors, posteriors, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_trimmed
 Rcpp::List cpp_trimmed(const Rcpp::List& input, const Rcpp::List& plan, double share, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_trimmed(SEXP inputSEXP, SEXP planSEXP, SEXP shareSEXP, SEXP settingsSEXP) {
@@ -239,6 +266,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},
     {"_swiftmeans_cpp_nearest", (DL_FUNC) &_swiftmeans_cpp_nearest, 5},
     {"_swiftmeans_cpp_class_edges", (DL_FUNC) &_swiftmeans_cpp_class_edges, 3},
+    {"_swiftmeans_cpp_mixture", (DL_FUNC) &_swiftmeans_cpp_mixture, 3},
+    {"_swiftmeans_cpp_classify", (DL_FUNC) &_swiftmeans_cpp_classify, 6},
     {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},
     {"_swiftmeans_cpp_power_means", (DL_FUNC) &_swiftmeans_cpp_power_means, 4},
     {"_swiftmeans_cpp_phi_means", (DL_FUNC) &_swiftmeans_cpp_phi_means, 4},

@@ -2,6 +2,7 @@
 // kName, kLanes, vectors_body.h, multiply_add(), root() and bits().
 #include "kernel/columns_body.h"
 #include "kernel/exact_body.h"
+#include "kernel/gaussian_body.h"
 #include "kernel/pairs_body.h"
 #include "kernel/seeds_body.h"
 #include "kernel/tile_body.h"
@@ -13,6 +14,7 @@ const Kernels& kernels() {
                                kLanes,
                                range,
                                pack,
+                               {log_densities, normalise, add_moments},
                                screen,
                                distances,
                                pair_sums,

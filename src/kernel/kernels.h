@@ -3,6 +3,7 @@
 #ifndef SWIFTMEANS_KERNEL_KERNELS_H
 #define SWIFTMEANS_KERNEL_KERNELS_H
 
+#include "kernel/gaussian.h"
 #include "support/common.h"
 
 #include <string>
@@ -114,6 +115,7 @@ struct Kernels {
   Range (*range)(const double* values, Index count);
   // Returns whether the floats hold the values exactly.
   bool (*pack)(const PackJob& job);
+  GaussianKernels gaussian;
   // Restores the bounds after the centres moved, and relabels the rows that they no longer pin.
   // `marks` is scratch for groups * kBlockRows bits. Returns the number of findings.
   Index (*screen)(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
