@@ -54,7 +54,10 @@ choice_plot <- function(choice, criteria, call) {
         colour = base_colours[1L]
       )
     },
-    if (anyDuplicated(curves$panel)) ggplot2::geom_line(colour = base_colours[1L], linewidth = 0.6),
+    ggplot2::geom_line(
+      data = \(curves) curves[curves$panel %in% curves$panel[duplicated(curves$panel)], ],
+      colour = base_colours[1L], linewidth = 0.6
+    ),
     ggplot2::geom_point(colour = base_colours[1L], size = size),
     ggplot2::geom_point(
       data = \(curves) curves[curves$picked, ],

@@ -121,11 +121,13 @@ cluster_scene <- function(input, view, seeds, style) {
   scene
 }
 
-# The rows and centres move to a strip below the axis.
+# The rows and centres move to a strip below the axis. Many centres take turns in five lanes.
 add_histogram <- function(scene, bars) {
-  depth <- -0.2 * max(bars$ymax)
-  scene$points$y <- depth * (0.15 + 0.85 * golden_fractions(nrow(scene$points)))
-  scene$centers$y <- depth * 0.575
+  many <- is_many(nrow(scene$centers))
+  depth <- -max(bars$ymax) * if (many) 0.45 else 0.2
+  scene$points$y <- depth * (0.1 + 0.9 * golden_fractions(nrow(scene$points)))
+  lane <- if (many) (rank(scene$centers$x) - 1) %% 5 else 2
+  scene$centers$y <- depth * (0.19 + 0.18 * lane)
   if (!is.null(scene$seeds)) scene$seeds$y <- depth * 0.1
   corners <- list(x = c(bars$xmin, bars$xmax), y = c(depth, bars$ymax))
   c(scene, list(bars = bars, box = view_box(corners, scene$centers, scene$seeds)))

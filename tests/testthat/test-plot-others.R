@@ -69,6 +69,7 @@ test_that("the plot of a choice marks each criterion's pick", {
   expect_identical(stats::setNames(picked$k, picked$criterion), choice$picks[!is.na(choice$picks)])
   expect_identical(plot$data$se[plot$data$criterion == "gap"], choice$table$gap_se)
   expect_identical(ggplot2::autoplot(choice, criteria = "elbow")$data$value, choice$table$wss)
+  expect_draws(ggplot2::autoplot(withr::with_seed(1, choose_k(faithful, 1:2))))
   expect_error(plot(choice, criteria = "bic"), class = "swiftmeans_error_argument")
 })
 
