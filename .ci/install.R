@@ -7,8 +7,8 @@ debian_name <- function(package) {
 }
 
 apt_install <- function(packages) {
-  options <- c("-y", "-qq", "-o", "DPkg::Lock::Timeout=300", "--no-install-recommends")
-  status <- system2("apt-get", c("install", options, packages), env = "DEBIAN_FRONTEND=noninteractive")
+  install <- c("install", "-y", "-qq", "-o", "DPkg::Lock::Timeout=300", "--no-install-recommends")
+  status <- system2("apt-get", c(install, packages), env = "DEBIAN_FRONTEND=noninteractive")
   if (status != 0L) stop("apt-get failed", call. = FALSE)
 }
 

@@ -50,5 +50,6 @@ against_published <- function(datasets, status, seeds, peer_seeds = seeds) {
       excess = 100 * (do.call(rbind, lapply(runs, \(run) run$value)) / known$sse - 1)
     )
   }
-  list(known = known, ours = measure(swiftmeans, seeds), peer = measure(restarted_kmeans, peer_seeds))
+  ours <- measure(swiftmeans, seeds)
+  list(known = known, ours = ours, peer = measure(restarted_kmeans, peer_seeds))
 }

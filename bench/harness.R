@@ -108,7 +108,7 @@ measure_each <- function(cases, measure) {
 print_table <- function(table) {
   cells <- lapply(table, \(column) if (is.double(column)) figure(column) else column)
   body <- do.call(paste, c(unname(cells), sep = " | "))
-  header <- c(paste(names(table), collapse = " | "), paste(rep("---", ncol(table)), collapse = " | "))
+  header <- vapply(list(names(table), rep("---", ncol(table))), paste, "", collapse = " | ")
   cat("\n", paste0("| ", c(header, body), " |\n"), sep = "")
 }
 

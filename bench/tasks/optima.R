@@ -19,7 +19,7 @@ run <- function(cases) {
       `R's ms` = 1e3 * mean(peer$seconds[rows])
     )
   }))
-  cat("\nstats::kmeans reaches the optimum in ", figure(percent_optimal(peer$excess)), "%.\n", sep = "")
+  cat("\nR's runs at the optimum: ", figure(percent_optimal(peer$excess)), "%.\n", sep = "")
   print_target("Runs at the optimum", percent_optimal(ours$excess), at_least = 95, unit = "%")
   print_target("Mean excess", mean(ours$excess), at_most = 0.02, unit = "%")
   print_target("Total time over R's", sum(ours$seconds) / sum(peer$seconds), at_most = 1)

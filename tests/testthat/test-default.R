@@ -32,7 +32,8 @@ test_that("small problems reach the optimum of exhaustive search", {
     withr::local_seed(seed)
     x <- normal_rows(8L, 2L)
     between <- \(c) rowSums(((labellings == c) %*% x)^2) / pmax(1, rowSums(labellings == c))
-    expect_equal(swiftmeans(x, 3)$tot.withinss, sum(x^2) - max(between(1) + between(2) + between(3)))
+    least <- sum(x^2) - max(between(1) + between(2) + between(3))
+    expect_equal(swiftmeans(x, 3)$tot.withinss, least)
   }
 })
 
@@ -51,7 +52,8 @@ test_that("the proven optima of iris and Ruspini's data are reached on most runs
   known <- known[known$dataset %in% c("iris", "ruspini"), ]
   data <- sapply(unique(known$dataset), read_shared, simplify = FALSE)
   withr::local_seed(1)
-  reached <- replicate(5L, mapply(\(x, k) swiftmeans(x, k)$tot.withinss, data[known$dataset], known$k))
+  reach <- \(x, k) swiftmeans(x, k)$tot.withinss
+  reached <- replicate(5L, mapply(reach, data[known$dataset], known$k))
   expect_gte(mean(abs(reached / known$sse - 1) < 1e-5), 0.95)
 })
 

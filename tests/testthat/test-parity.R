@@ -1,7 +1,19 @@
 # stats::kmeans() is the oracle, as a black box.
 
+# Half of these are hard for a screen in single precision.
+continuous_rows <- function(n, d) {
+  switch(sample.int(6L, 1L),
+    normal_rows(n, d),
+    clustered_rows(n, d, 3L),
+    clustered_rows(n, d, 8L, spread = 1),
+    clustered_rows(n, d, 3L, spread = 1e6),
+    matrix(stats::rcauchy(n * d), n),
+    normal_rows(n, d) * rep(10^stats::runif(d, -6, 6), each = n)
+  )
+}
+
 random_values <- list(
-  continuous = \(n, d) clustered_rows(n, d, sample.int(8L, 1L), stats::runif(1L, 0, 3)),
+  continuous = continuous_rows,
   integers = \(n, d) matrix(sample(0:4, n * d, replace = TRUE), n),
   tenths = \(n, d) matrix(sample(0:9, n * d, replace = TRUE) / 10, n)
 )
@@ -28,9 +40,9 @@ random_problem <- function(values, shape) {
 }
 
 # NULL where R fails: it leaves a cluster empty, gives up, or cycles.
-fit_in_r <- function(x, centers, limit, algorithm, nstart = 1L) {
+fit_in_r <- function(x, centers, limit, algorithm) {
   fit <- tryCatch(
-    suppressWarnings(stats::kmeans(x, centers, limit, nstart, algorithm)),
+    suppressWarnings(stats::kmeans(x, centers, limit, algorithm = algorithm)),
     error = \(error) if (!grepl("empty cluster", conditionMessage(error))) stop(error)
   )
   cycles <- limit >= 200L && identical(fit$ifault, 2L)
@@ -39,12 +51,13 @@ fit_in_r <- function(x, centers, limit, algorithm, nstart = 1L) {
 
 agrees <- function(fit, oracle) {
   exact <- c("cluster", "size", "iter")
-  sums <- c("centers", "totss", "withinss", "tot.withinss", "betweenss")
-  slack <- 1e-11 * (1 + oracle$totss)
+  sums <- c("centers", "totss", "withinss", "tot.withinss")
+  near <- \(a, b) all(abs(a - b) <= 1e-11 * max(abs(b)) + 1e-14)
   identical(fit[exact], oracle[exact]) &&
     identical(fit$ifault, if (is.null(oracle$ifault)) 0L else oracle$ifault) &&
     identical(dimnames(fit$centers), dimnames(oracle$centers)) &&
-    all(abs(unlist(fit[sums], use.names = FALSE) - unlist(oracle[sums], use.names = FALSE)) < slack)
+    all(mapply(near, fit[sums], oracle[sums])) &&
+    identical(fit$betweenss, fit$totss - fit$tot.withinss)
 }
 
 # The instruction sets under which a problem's fit is not R's, or NA if R has none.
@@ -85,7 +98,9 @@ test_that("forgy starts give R's fit and leave R's random state, with and withou
     nstart <- sample(c(1L, 1L, 2L, 7L), 1L)
     algorithm <- sample(classical_algorithms, 1L)
     with_state <- \(fit) withr::with_seed(seed, list(fit = fit, state = .Random.seed))
-    oracle <- with_state(tryCatch(stats::kmeans(x, k, 200L, nstart, algorithm), condition = \(c) NULL))
+    oracle <- with_state(
+      tryCatch(stats::kmeans(x, k, 200L, nstart, algorithm), condition = \(failure) NULL)
+    )
     if (is.null(oracle$fit)) {
       return(NA)
     }

@@ -25,8 +25,8 @@ for (algorithm in every_algorithm) {
     effort <- if (algorithm == "auto") 0.2 else 1
     expect_one_result(clustered_rows(20011L, 8L, 20L), 20L, algorithm = algorithm, effort = effort)
     x <- clustered_rows(3001L, 130L, 40L)
-    weights <- stats::rexp(3001L)
-    expect_one_result(x, 40L, algorithm = algorithm, effort = effort, weights = weights, nstart = 2L)
+    w <- stats::rexp(3001L)
+    expect_one_result(x, 40L, algorithm = algorithm, nstart = 2L, effort = effort, weights = w)
   })
 }
 

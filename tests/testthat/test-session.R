@@ -1,6 +1,6 @@
 # A fit can be stopped, runs in a forked child, and leaves its inputs alone.
 
-# Each of these would run for many minutes.
+# Each runs for many minutes, so an engine that ignores the limit cannot pass by finishing.
 endless_fits <- list(
   search = \(x) swiftmeans(x, 50, effort = 1e5),
   Lloyd = \(x) swiftmeans(x, 50, nstart = 1e5, algorithm = "Lloyd"),
