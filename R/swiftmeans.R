@@ -65,7 +65,7 @@
 #'   \item{`weight`}{The total weight of each cluster.}
 #'   \item{`column_totss`}{Each column's part of `totss`.}
 #'   \item{`scale`}{The columns' divisors, or `NULL`.}
-#'   \item{`terms`}{The terms of the formula, or `NULL`.}
+#'   \item{`terms`}{The formula, with what `predict()` needs to apply it, or `NULL`.}
 #'   \item{`algorithm`}{The algorithm's name.}
 #'   \item{`format`}{The version of this layout, by which later releases read a saved fit.}
 #' }

@@ -63,19 +63,19 @@ as_doubles <- function(x, name, call) {
   x
 }
 
-# Classes whose storage is not their value: 64-bit integers, columns from SPSS with codes for
-# missing values, and S4 numbers such as lubridate's periods.
+# Classes whose storage is not their value: 64-bit integers, packed bits, columns from SPSS with
+# codes for missing values, and S4 numbers such as lubridate's periods.
 is_encoded <- function(x) {
-  inherits(x, c("integer64", "haven_labelled_spss")) || (isS4(x) && is.numeric(x))
+  inherits(x, c("integer64", "bit", "haven_labelled_spss")) || (isS4(x) && is.numeric(x))
 }
 
 decode <- function(x, name, call) {
   values <- if (inherits(x, "integer64")) {
     integer64_as_doubles(x, name, call)
-  } else if (isS4(x)) {
-    as.double(x)
-  } else {
+  } else if (inherits(x, "haven_labelled_spss")) {
     spss_as_doubles(x)
+  } else {
+    as.double(x)
   }
   if (is.null(dim(x))) {
     return(stats::setNames(values, names(x)))

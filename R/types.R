@@ -61,7 +61,9 @@ check_column_types <- function(columns, arg, call) {
   fail("column_type", call = call, columns = names, env = list2env(facts), c(
     "Each column of {.arg {arg}} must be numeric or logical.",
     x = "Not numeric: {offenders}.",
-    i = if (fitting && !all(bad)) {
+    i = if (fitting && !all(bad) && sum(bad) > 20L) {
+      "To leave them out, pass {.code Filter(is.numeric, {arg})}."
+    } else if (fitting && !all(bad)) {
       "To leave {cli::qty(offenders)}{?it/them} out, pass the formula {formula} and {.arg data}."
     },
     i = if (length(facts$numerals) > 0L) {

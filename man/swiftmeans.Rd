@@ -81,7 +81,7 @@ within each cluster, within all of them, and between them.}
 \item{\code{weight}}{The total weight of each cluster.}
 \item{\code{column_totss}}{Each column's part of \code{totss}.}
 \item{\code{scale}}{The columns' divisors, or \code{NULL}.}
-\item{\code{terms}}{The terms of the formula, or \code{NULL}.}
+\item{\code{terms}}{The formula, with what \code{predict()} needs to apply it, or \code{NULL}.}
 \item{\code{algorithm}}{The algorithm's name.}
 \item{\code{format}}{The version of this layout, by which later releases read a saved fit.}
 }

@@ -78,3 +78,23 @@ test_that("a vector is the column of a formula with one, unless it names that co
   expect_identical(predict(fit, people$income), fit$cluster)
   expect_identical(predict(fit, unlist(people[7, -1])), fit$cluster[7])
 })
+
+test_that("the dot takes any number of columns, under any names", {
+  wide <- withr::with_seed(1, as.data.frame(matrix(rnorm(6 * 2e4), 6)))
+  names(wide)[1:3] <- c("", "a b", "log(V4)")
+  fit <- seeded(swiftmeans(~ . - id, 2, data = cbind(wide, id = "a")[-1], effort = 0))
+  expect_identical(fit$centers, seeded(swiftmeans(wide[-1], 2, effort = 0))$centers)
+  expect_identical(predict(fit, wide), fit$cluster)
+  few <- wide[1:3]
+  expect_identical(colnames(swiftmeans(~ . - `a b`, 2, data = few)$centers), c("", "log(V4)"))
+})
+
+test_that("a formula picks what stats::terms() picks", {
+  data <- people[-1]
+  formulas <- c(~ w + ., ~ . + log(w) - w, ~ . - age + age, ~ (age + w) - age - 1, ~ w + w + age)
+  for (formula in formulas) {
+    picked <- colnames(swiftmeans(formula, 2, data = data)$centers)
+    expect_setequal(picked, labels(terms(formula, data = data)))
+  }
+  expect_identical(colnames(swiftmeans(~ w + ., 2, data = data)$centers), c("w", "age", "income"))
+})
