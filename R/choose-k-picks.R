@@ -76,7 +76,7 @@ choice_notes <- function(choice, structureless) {
 
 #' @export
 print.swiftmeans_choice <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
-  by <- if (x$method == "vote" || is.na(x$picks[[x$method]])) "vote" else criterion_names[[x$method]]
+  by <- if (is.na(x$picks[x$method])) "vote" else criterion_names[[x$method]]
   cat("Number of clusters: ", x$k, ", by ", by, "\n\n", sep = "")
   # A long table is cut to its ends and the rows about each pick.
   at <- match(x$picks, x$table$k)

@@ -57,7 +57,7 @@
 #'     `calinski_harabasz` and `davies_bouldin`, and with the gap also `gap` and `gap_se`.}
 #'   \item{`picks`}{Each criterion's k, or `NA` where too few were tried for it to choose.}
 #'   \item{`method`, `notes`}{As above.}
-#'   \item{`centers`}{The centres at every k, named by it, which [swiftmeans()] turns into that fit.}
+#'   \item{`centers`}{The centres at every k, named by it. [swiftmeans()] turns them into a fit.}
 #'   \item{`n`, `sample_size`}{The number of rows fitted, and the size of the sample or `NA`.}
 #'   \item{`format`}{The version of this layout.}
 #' }

@@ -1,7 +1,8 @@
 # What the functions that judge a clustering share.
 
 # The engine's input for the rows of `x` that are complete, have a label and have weight. It adds
-# their numbers in `x` as `rows`, their `labels`, and all the `row_names` of `x`.
+# their numbers in `x` as `rows`, their `labels` (NA if trimmed), and the `row_names` and count
+# `given` of all the rows of `x`.
 judged_input <- function(fit, x, weights, engine, call) {
   if (missing(fit)) fail("argument", "{.arg fit} must be given.", call)
   if (missing(x)) fail_without_data("x", call)
@@ -18,12 +19,13 @@ judged_input <- function(fit, x, weights, engine, call) {
   }
   usable <- !incomplete & !is.na(labels)
   if (!is.null(weights)) usable <- usable & weights > 0
-  if (!any(usable & labels != 0L)) {
+  labels <- without_trimmed(labels, fit)
+  if (all(is.na(labels[usable]))) {
     fail("data", "No complete row of {.arg x} belongs to a cluster.", call)
   }
   input <- c(table, list(
     weights = weights, ranges = ranges, scale = if (has_centers) fit[["scale"]],
-    rows = seq_len(table$n), labels = unname(labels)
+    rows = seq_len(table$n), labels = unname(labels), given = table$n
   ))
   input <- keep_rows(input, which(usable), engine)
   warn_if_other_data(fit, input, engine, call)
@@ -51,6 +53,11 @@ labels_of <- function(x, arg, call) {
   as.integer(x)
 }
 
+# Only in a fit does 0 mean trimmed: other software numbers its clusters from 0.
+without_trimmed <- function(labels, fit) {
+  if (is_fit(fit)) replace(labels, which(labels == 0L), NA) else labels
+}
+
 keep_rows <- function(input, rows, engine) {
   if (length(rows) == input$n) {
     return(input)
@@ -64,7 +71,7 @@ keep_rows <- function(input, rows, engine) {
 
 # Leaves out the trimmed rows.
 clustered_rows <- function(input, engine) {
-  keep_rows(input, which(input$labels != 0L), engine)
+  keep_rows(input, which(!is.na(input$labels)), engine)
 }
 
 # The engine wants labels from 1 with no gaps; `codes` turns them back.
@@ -139,11 +146,12 @@ calinski_harabasz <- function(indices, k, observations) {
 # progress bar.
 in_batches <- function(count, batch, name, engine, run) {
   here <- environment()
-  bar <- cli::cli_progress_bar(name, total = count, current = FALSE)
-  engine$progress <- \(passes) cli::cli_progress_update(inc = 0, id = bar, .envir = here)
+  bar <- if (rlang::is_interactive()) cli::cli_progress_bar(name, total = count, current = FALSE)
+  advance <- \(by) if (!is.null(bar)) cli::cli_progress_update(inc = by, id = bar, .envir = here)
+  engine$progress <- \(passes) advance(0L)
   lapply(unname(split(seq_len(count), (seq_len(count) - 1L) %/% batch)), function(numbers) {
     result <- run(numbers, engine)
-    cli::cli_progress_update(inc = length(numbers), id = bar, .envir = here)
+    advance(length(numbers))
     result
   })
 }
@@ -156,5 +164,6 @@ print_rows <- function(table, digits, most = 20L) {
 # `values` is named by what each one is.
 print_values <- function(values, digits, remarks = "") {
   shown <- vapply(values, format, "", digits = digits)
-  writeLines(trimws(paste0("  ", format(names(values)), "  ", format(shown), "  ", remarks), "right"))
+  lines <- paste("", format(names(values)), format(shown), remarks, sep = "  ")
+  writeLines(trimws(lines, "right"))
 }

@@ -78,12 +78,13 @@ pairwise_quality <- function(input, codes, engine) {
 
 #' @export
 print.swiftmeans_quality <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
-  cat("Quality of ", counted(nrow(x$clusters), "cluster"), " of ", counted(x$n, "row"), "\n", sep = "")
+  writeLines(paste("Quality of", counted(nrow(x$clusters), "cluster"), "of", counted(x$n, "row")))
   values <- c(
     "Mean silhouette width" = x$silhouette, "Calinski-Harabasz" = x$calinski_harabasz,
     "Davies-Bouldin" = x$davies_bouldin, "Dunn" = x$dunn, "Share between clusters" = x$explained
   )
-  print_values(values, digits, c(sprintf("(%s is better)", c("higher", "higher", "lower", "higher")), ""))
+  better <- sprintf("(%s is better)", c("higher", "higher", "lower", "higher"))
+  print_values(values, digits, c(better, ""))
   cat("\n")
   print_rows(x$clusters, digits)
   if (!is.na(x$sample_size)) {

@@ -10,14 +10,15 @@
 #'
 #' @section Rows and distances:
 #' Distances are Euclidean, after the formula and the scaling of the fit, whatever objective it had.
-#' Rows that are incomplete, have weight 0, or are labelled `NA` or 0 (trimmed) are left out.
+#' Rows that are incomplete, have weight 0, are labelled `NA` or were trimmed by the fit are left
+#' out. In a plain vector of labels, 0 is a cluster like any other.
 #'
 #' A fit of this package may also be judged on other rows, which take their labels from
 #' [predict()]. Only a converged [swiftmeans()] fit can tell its own rows from as many others; give
 #' any other fit its rows in their original order.
 #'
 #' @param fit A fit of this package or of [stats::kmeans()], or a vector with one label per row.
-#' @param x The data, of which a fit keeps no copy. Columns are matched as by [predict.swiftmeans()].
+#' @param x The data, of which a fit keeps no copy. Columns are matched as by [predict()].
 #' @param weights One non-negative number per row. A whole weight counts as that many copies of the
 #'   row. A fit does not keep its weights.
 #' @inheritParams swiftmeans
@@ -49,7 +50,7 @@ silhouette_widths <- function(fit, x, ..., weights = NULL, threads = NULL) {
   )
   if (!is.null(input$row_names)) {
     rownames(widths) <- input$row_names[input$rows]
-  } else if (input$n < NROW(x)) {
+  } else if (input$n < input$given) {
     rownames(widths) <- input$rows
   }
   # The class's methods are registered when that package loads.

@@ -45,24 +45,30 @@ cluster_stability <- function(fit, x, nboot = 100L, ..., refit = NULL, effort = 
   input <- judged_input(fit, x, weights, engine, call)
   check_refit(refit, fit, effort, call)
   warn_if_weights_forgotten(fit, weights, call)
-  codes <- setdiff(sort(unique(input$labels)), 0L)
+  codes <- sort(unique(input$labels))
   k <- if (is_fit(fit)) length(fit$size) else length(codes)
-  relabel <- if (is.null(refit)) engine_refit(input, k, effort) else user_refit(refit, input, k, call)
+  by_engine <- is.null(refit)
+  relabel <- if (by_engine) engine_refit(input, k, effort) else user_refit(refit, input, k, call)
   own <- match(input$labels, codes)
   weights <- relative_weights(input)
   # A user's function may draw random numbers, so its batches must not depend on the threads.
-  batch <- if (is.null(refit)) 4L * engine$threads else 1L
+  batch <- if (by_engine) 4L * engine$threads else 1L
   scores <- in_batches(nboot, batch, "Bootstrap samples", engine, function(numbers, engine) {
     samples <- lapply(numbers, \(number) unique(sample.int(input$n, replace = TRUE)))
     score <- \(rows, labels) best_jaccard(own[rows], labels, weights[rows], length(codes))
     Map(score, samples, relabel(samples, numbers, engine))
   })
-  jaccard <- matrix(unlist(scores), length(codes), dimnames = list(codes, NULL))
+  new_stability(matrix(unlist(scores), length(codes)), codes, tabulate(own))
+}
+
+new_stability <- function(jaccard, codes, sizes) {
+  rownames(jaccard) <- codes
   clusters <- data.frame(
-    cluster = codes, size = tabulate(own), jaccard = rowMeans(jaccard),
+    cluster = codes, size = sizes, jaccard = rowMeans(jaccard),
     dissolved = rowMeans(jaccard <= 0.5), recovered = rowMeans(jaccard > 0.75), row.names = NULL
   )
-  structure(list(clusters = clusters, jaccard = jaccard, format = 1L), class = "swiftmeans_stability")
+  result <- list(clusters = clusters, jaccard = jaccard, format = 1L)
+  structure(result, class = "swiftmeans_stability")
 }
 
 check_refit <- function(refit, fit, effort, call) {
@@ -88,18 +94,19 @@ engine_refit <- function(input, k, effort) {
 
 user_refit <- function(refit, input, k, call) {
   label <- function(rows) {
-    labels <- labels_of(refit(table_matrix(input, rows), k), "refit(x, k)", call)
+    fit <- refit(table_matrix(input, rows), k)
+    labels <- without_trimmed(labels_of(fit, "refit(x, k)", call), fit)
     if (length(labels) != length(rows)) {
       message <- "{.arg refit} must return one label per row: {length(rows)}, not {length(labels)}."
       fail("argument", message, call)
     }
-    labels
+    number_labels(labels)$labels
   }
   \(samples, numbers, engine) lapply(samples, label)
 }
 
-# For each of the `k` clusters in `own`, the greatest similarity to a cluster in `other`. A row that
-# is NA in either, or 0 in `other`, is in no cluster there.
+# For each of the `k` clusters in `own`, the greatest similarity to a cluster in `other`. Labels
+# count from 1, and NA is in no cluster.
 best_jaccard <- function(own, other, weights, k) {
   own[is.na(own)] <- 0L
   other[is.na(other)] <- 0L

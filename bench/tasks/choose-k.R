@@ -17,5 +17,6 @@ run <- function(cases) {
   table <- measure_each(cases, measure)
   print_table(table)
   right <- sum(table$Pick == table$`True k`)
-  print_target(paste("Right picks in", nrow(table)), right, at_least = ceiling(9 * nrow(table) / 11))
+  sets <- nrow(table)
+  print_target(paste("Right picks in", sets, "sets"), right, at_least = ceiling(9 * sets / 11))
 }

@@ -8,7 +8,8 @@ measure <- function(case) {
   sets <- sized(50L, 5L)
   d <- as.integer(sub(".*-", "", case))
   x <- matrix(stats::rnorm(n * d), n)
-  if (startsWith(case, "blobs")) x <- x + matrix(stats::rnorm(4L * d, sd = 5), 4L)[sample(4L, n, TRUE), ]
+  centers <- matrix(stats::rnorm(4L * d, sd = 5), 4L)
+  if (startsWith(case, "blobs")) x <- x + centers[sample(4L, n, TRUE), ]
   clus_gap <- function(...) {
     suppressWarnings(cluster::clusGap(x, stats::kmeans, 10L, sets, nstart = 10L, ...))$Tab
   }

@@ -7,7 +7,8 @@ measure <- function(case) {
   d <- as.integer(sub(".*-", "", case))
   k <- if (startsWith(case, "blobs")) 10L else 3L
   x <- matrix(stats::rnorm(n * d), n)
-  if (startsWith(case, "blobs")) x <- x + matrix(stats::rnorm(k * d, sd = 5), k)[sample(k, n, TRUE), ]
+  centers <- matrix(stats::rnorm(k * d, sd = 5), k)
+  if (startsWith(case, "blobs")) x <- x + centers[sample(k, n, TRUE), ]
   fit <- swiftmeans(x, k, effort = 0)
   ours <- timed(\() silhouette_widths(fit, x))
   peer <- timed(\() cluster::silhouette(fit$cluster, stats::dist(x)))

@@ -117,7 +117,7 @@ test_that("the gap is clusGap()'s, to within the chance in their reference sets"
     chance <- peer[, "SE.sim"] * sqrt(1 / 100 + 1 / 400)
     expect_lt(max(abs(choice$table$gap - peer[, "gap"]) / chance), 3.5)
     expect_lt(max(abs(log(choice$table$gap_se / peer[, "SE.sim"]))), 0.3)
-    expect_identical(choice$k, cluster::maxSE(choice$table$gap, choice$table$gap_se, "Tibs2001SEmax"))
+    expect_identical(choice$k, with(choice$table, cluster::maxSE(gap, gap_se, "Tibs2001SEmax")))
   }
 })
 
@@ -190,7 +190,7 @@ test_that("bad arguments get classed errors", {
     list(sample_size = 5), list(sample_size = NA), list(effort = -1), list(nstart = 3)
   )
   for (arguments in bad) {
-    expect_error(do.call(choose_k, c(list(faithful), arguments)), class = "swiftmeans_error_argument")
+    expect_error(rlang::exec(choose_k, faithful, !!!arguments), class = "swiftmeans_error_argument")
   }
   expect_error(choose_k(faithful, 5), "1:5")
   expect_warning(choose_k(faithful, 1:2, nboot = 5), class = "swiftmeans_warning_ignored")

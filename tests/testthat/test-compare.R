@@ -5,7 +5,8 @@ test_that("the indices are those of clue and mclust", {
   for (changed in c(10L, 150L, 300L)) {
     a <- sample(4L, 300L, replace = TRUE)
     b <- replace(a, seq_len(changed), sample(7L, changed, replace = TRUE))
-    peer <- \(method) c(clue::cl_agreement(clue::as.cl_partition(a), clue::as.cl_partition(b), method))
+    partitions <- lapply(list(a, b), clue::as.cl_partition)
+    peer <- \(method) c(clue::cl_agreement(partitions[[1L]], partitions[[2L]], method))
     found <- compare_clusterings(letters[a], b)
     expect_equal(found$rand, peer("Rand"))
     expect_equal(found$nmi, peer("NMI"))

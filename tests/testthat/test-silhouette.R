@@ -69,10 +69,13 @@ test_that("a stats::kmeans() fit is taken, and other data are noticed", {
   expect_error(silhouette_widths(fit, x[-1L, ]), "150, not 149", class = "swiftmeans_error_data")
 })
 
-test_that("trimmed rows are left out", {
-  label <- replace(as.integer(iris$Species), 1:5, 0L)
-  found <- silhouette_widths(label, iris[1:4])
-  expect_equal(found[, 3L], setNames(peer_widths(label[-(1:5)], iris[-(1:5), 1:4]), 6:150))
+test_that("trimmed rows are left out, but a plain label 0 is a cluster", {
+  x <- as.matrix(iris[1:4])
+  fit <- withr::with_seed(1L, trimmed_kmeans(x, 3L, trim = 0.1))
+  kept <- which(fit$cluster > 0L)
+  expected <- setNames(peer_widths(fit$cluster[kept], x[kept, ]), kept)
+  expect_equal(silhouette_widths(fit, x)[, 3L], expected)
+  expect_equal(silhouette_widths(mtcars$am, mtcars$wt)[, 3L], peer_widths(mtcars$am, mtcars$wt))
 })
 
 test_that("a whole weight counts as copies, and equal shares as none", {
@@ -98,10 +101,10 @@ test_that("bad input gets a classed error", {
   fit <- withr::with_seed(1L, swiftmeans(iris[1:4], 3L))
   expect_error(silhouette_widths(fit), "keeps no copy", class = "swiftmeans_error_argument")
   expect_error(silhouette_widths(fit, iris[1:3]), class = "swiftmeans_error_columns")
-  expect_error(silhouette_widths(rep(1, 3), 1:3), "two clusters", class = "swiftmeans_error_argument")
+  expect_error(silhouette_widths(rep(1, 3), 1:3), "only one", class = "swiftmeans_error_argument")
   expect_error(silhouette_widths(list(), 1:3), class = "swiftmeans_error_argument")
   expect_error(silhouette_widths(c(1, 1.5, 2), 1:3), class = "swiftmeans_error_argument")
-  expect_error(silhouette_widths(c(0, NA, 0), 1:3), class = "swiftmeans_error_data")
+  expect_error(silhouette_widths(rep(NA, 3L), 1:3), class = "swiftmeans_error_data")
   expect_error(silhouette_widths(1:3, c(1, Inf, 2)), class = "swiftmeans_error_infinite")
   expect_error(silhouette_widths(1:3, dist(1:3)), class = "swiftmeans_error_data")
 })

@@ -50,21 +50,32 @@ test_that("a sample with fewer distinct rows than clusters is still fitted", {
 })
 
 test_that("rows in no cluster count against the others but are not scored", {
-  expect_equal(best_jaccard(c(1L, 1L, NA, 2L, 2L), c(5L, 5L, 5L, 0L, NA), rep(1, 5L), 3L), c(2 / 3, 0, 0))
+  scores <- best_jaccard(c(1L, 1L, NA, 2L, 2L), c(5L, 5L, 5L, NA, NA), rep(1, 5L), 3L)
+  expect_equal(scores, c(2 / 3, 0, 0))
+  withr::local_seed(1L)
+  x <- c(1:20, 101:120, 1000, -1000)
+  trim <- \(x, k) trimmed_kmeans(x, k, trim = 0.1)
+  found <- cluster_stability(trim(x, 2L), x, 5L, refit = trim)
+  expect_identical(found$clusters$cluster, 1:2)
+  expect_gt(min(found$clusters$jaccard), 0.8)
+})
+
+test_that("similarity is by weight", {
   expect_equal(best_jaccard(c(1L, 1L, 2L), c(1L, 2L, 2L), c(1, 3, 2), 2L), c(3 / 6, 2 / 5))
 })
 
 test_that("the seed alone fixes the result", {
   x <- scattered_groups(300L, 3L, 5L, 1)$x
   fit <- withr::with_seed(1L, swiftmeans(x, 5L))
-  expect_same_on_every_engine(\(threads) cluster_stability(fit, x, 10L, effort = 0.1, threads = threads))
-  expect_same_on_every_engine(\(threads) cluster_stability(fit, x, 10L, refit = kmeans, threads = threads))
+  run <- \(...) cluster_stability(fit, x, 10L, ...)
+  expect_same_on_every_engine(\(threads) run(effort = 0.1, threads = threads))
+  expect_same_on_every_engine(\(threads) run(refit = kmeans, threads = threads))
 })
 
 test_that("bad input gets a classed error", {
   stability <- \(...) cluster_stability(iris$Species, iris[1:4], ...)
   expect_error(stability(), "refit", class = "swiftmeans_error_argument")
   expect_error(stability(refit = "ward"), class = "swiftmeans_error_argument")
-  expect_error(stability(refit = \(x, k) 1:2), "one label per row", class = "swiftmeans_error_argument")
+  expect_error(stability(refit = \(x, k) 1:2), "per row", class = "swiftmeans_error_argument")
   expect_error(stability(0, refit = ward), class = "swiftmeans_error_argument")
 })
