@@ -18,8 +18,8 @@
 #' }
 #' The first three are 1 for equal partitions.
 #' @references
-#' Fränti, P., Rezaei, M. and Zhao, Q. (2014). Centroid index: cluster level similarity measure.
-#' *Pattern Recognition*, 47, 3034-3045.
+#' Fr&auml;nti, P., Rezaei, M. and Zhao, Q. (2014).
+#' Centroid index: cluster level similarity measure. *Pattern Recognition*, 47, 3034-3045.
 #'
 #' Hubert, L. and Arabie, P. (1985). Comparing partitions. *Journal of Classification*, 2, 193-218.
 #'

@@ -70,7 +70,7 @@ A list of class \code{swiftmeans_choice}:
 \code{calinski_harabasz} and \code{davies_bouldin}, and with the gap also \code{gap} and \code{gap_se}.}
 \item{\code{picks}}{Each criterion's k, or \code{NA} where too few were tried for it to choose.}
 \item{\code{method}, \code{notes}}{As above.}
-\item{\code{centers}}{The centres at every k, named by it, which \code{\link[=swiftmeans]{swiftmeans()}} turns into that fit.}
+\item{\code{centers}}{The centres at every k, named by it. \code{\link[=swiftmeans]{swiftmeans()}} turns them into a fit.}
 \item{\code{n}, \code{sample_size}}{The number of rows fitted, and the size of the sample or \code{NA}.}
 \item{\code{format}}{The version of this layout.}
 }

@@ -16,7 +16,7 @@ cluster_quality(
 \arguments{
 \item{fit}{A fit of this package or of \code{\link[stats:kmeans]{stats::kmeans()}}, or a vector with one label per row.}
 
-\item{x}{The data, of which a fit keeps no copy. Columns are matched as by \code{\link[=predict.swiftmeans]{predict.swiftmeans()}}.}
+\item{x}{The data, of which a fit keeps no copy. Columns are matched as by \code{\link[=predict]{predict()}}.}
 
 \item{...}{Must be empty. The arguments after it must be named in full.}
 
@@ -54,7 +54,8 @@ and radii are about each cluster's mean.
 \section{Rows and distances}{
 
 Distances are Euclidean, after the formula and the scaling of the fit, whatever objective it had.
-Rows that are incomplete, have weight 0, or are labelled \code{NA} or 0 (trimmed) are left out.
+Rows that are incomplete, have weight 0, are labelled \code{NA} or were trimmed by the fit are left
+out. In a plain vector of labels, 0 is a cluster like any other.
 
 A fit of this package may also be judged on other rows, which take their labels from
 \code{\link[=predict]{predict()}}. Only a converged \code{\link[=swiftmeans]{swiftmeans()}} fit can tell its own rows from as many others; give

@@ -34,8 +34,8 @@ compare_clusterings(fit, iris$Species)
 compare_clusterings(fit, swiftmeans(iris[1:4], 4))
 }
 \references{
-Fränti, P., Rezaei, M. and Zhao, Q. (2014). Centroid index: cluster level similarity measure.
-\emph{Pattern Recognition}, 47, 3034-3045.
+Fränti, P., Rezaei, M. and Zhao, Q. (2014).
+Centroid index: cluster level similarity measure. \emph{Pattern Recognition}, 47, 3034-3045.
 
 Hubert, L. and Arabie, P. (1985). Comparing partitions. \emph{Journal of Classification}, 2, 193-218.
 
