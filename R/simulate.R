@@ -27,8 +27,8 @@
 #' Chang, H. and Yeung, D.-Y. (2008). Robust path-based spectral clustering. *Pattern Recognition*,
 #' 41, 191-203. (Spiral.)
 #'
-#' Rezaei, M. and Fr&auml;nti, P. (2020). Can the number of clusters be determined by external indices?
-#' *IEEE Access*, 8. (Skewed.)
+#' Rezaei, M. and Fr&auml;nti, P. (2020). Can the number of clusters be determined by external
+#' indices? *IEEE Access*, 8. (Skewed.)
 #'
 #' Veenman, C. J., Reinders, M. J. T. and Backer, E. (2002). A maximum variance cluster algorithm.
 #' *IEEE Transactions on Pattern Analysis and Machine Intelligence*, 24, 1273-1280. (R15.)
