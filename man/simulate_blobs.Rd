@@ -72,8 +72,8 @@ swiftmeans(simulate_disc(), 2)$centers
 Chang, H. and Yeung, D.-Y. (2008). Robust path-based spectral clustering. \emph{Pattern Recognition},
 41, 191-203. (Spiral.)
 
-Rezaei, M. and Fränti, P. (2020). Can the number of clusters be determined by external indices?
-\emph{IEEE Access}, 8. (Skewed.)
+Rezaei, M. and Fränti, P. (2020). Can the number of clusters be determined by external
+indices? \emph{IEEE Access}, 8. (Skewed.)
 
 Veenman, C. J., Reinders, M. J. T. and Backer, E. (2002). A maximum variance cluster algorithm.
 \emph{IEEE Transactions on Pattern Analysis and Machine Intelligence}, 24, 1273-1280. (R15.)
