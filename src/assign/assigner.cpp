@@ -13,8 +13,8 @@ Index group_size_for(Index n, Index d, Index k, const Kernels& kernels) {
   const Index by_cost = std::min<Index>(ceil_div(tune, d + 2), 256);
   const Index by_memory = ceil_div(k, std::max<Index>(1, kMostBounds / round_up(n, kBlockRows)));
   const Index size = std::max(by_cost, by_memory);
-  const Index unit = size <= kernels.lanes && getenv("G8") ? kernels.lanes : 2 * kernels.lanes;
-  return 2 * size >= k && by_cost > 8 ? round_up(k, unit) : round_up(size, unit);
+  (void)kernels;
+  return 2 * size >= k && by_cost > 8 ? one_group(k) : round_up(size, kPanelWidth);
 }
 
 std::vector<int> nearest_labels(const Rows& rows, const Matrix& centers, Team& team) {
@@ -122,11 +122,14 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
   const Index first = block * kBlockRows;
   const BlockBounds bounds{slots_.data() + first, upper_.data() + first,
                            lower_.data() + lower_at(first, 0), stride_};
-  scratch.marks.resize(panels_.groups() * kBlockRows / 64);
+  if (scratch.marks.empty()) {
+    scratch.marks.resize(panels_.groups() * kBlockRows / 64);
+    scratch.tile = Buffer<float>(round_up(rows_->d(), 4) * kMaxLanes);
+  }
   Finding findings[kBlockRows];
   const Index count =
       rows_->kernels().screen(rows_->block(first, std::min(rows_->n(), first + kBlockRows)),
-                              centers, bounds, scratch.marks.data(), findings);
+                              centers, bounds, {scratch.marks.data(), scratch.tile.data()}, findings);
   if (job == Job::kRefresh) return;
   std::vector<Move>& moves = block_moves_[block].moves;
   if (job == Job::kFollow) moves.reserve(count);

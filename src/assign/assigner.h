@@ -54,6 +54,7 @@ class Assigner {
   };
   struct alignas(64) Scratch {
     std::vector<std::uint64_t> marks;
+    Buffer<float> tile;
     std::vector<double> row;
     std::vector<double> costs;
     std::vector<Span> spans;
@@ -88,7 +89,7 @@ class Assigner {
 };
 
 // For a single pass, where no bound is of use.
-inline Index one_group(Index k) { return round_up(k, 2 * kMaxLanes); }
+inline Index one_group(Index k) { return round_up(k, kPanelWidth); }
 std::vector<int> nearest_labels(const Rows& rows, const Matrix& centers, Team& team);
 
 }  // namespace swiftmeans

@@ -25,10 +25,10 @@ void arrange(const Matrix& centers, int* labels, Index count, Index group_size) 
   arrange(centers, labels + half, count - half, group_size);
 }
 
-// In units of 2^-24 * (|row|^2 + |centre|^2): a product's partial sums and their total, 4 for
-// rounding both points, and the rest for the norms and the last additions.
+// In units of 2^-24 * (|row|^2 + |centre|^2): 2 for each addition to a sum that holds the norms and
+// 1 for each to a partial sum, 4 for rounding both points, and the rest for the norms.
 float rounding_bound(Index d) {
-  const Index units = std::min(d, kSumLength) + ceil_div(d, kSumLength) + 14;
+  const Index units = std::min(2 * d, kSumLength) + 2 * (d / kSumLength) + 16;
   return static_cast<float>(static_cast<double>(units) * kFloatUnit);
 }
 
@@ -42,13 +42,19 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
       previous_(centers),
       table_(points.kernels(), centers.rows(), centers.cols()),
       rounding_(rounding_bound(centers.cols())),
-      panels_(round_up(k(), kMaxLanes) * centers.cols(), 0.0F),
-      norms_(round_up(k(), kMaxLanes), kFarAway),
+      panels_(round_up(k(), kPanelWidth) * centers.cols(), 0.0F),
+      norms_(k() + kMaxLanes, kFarAway),
       shifts_(norms_.size()),
       inverse_mass_(norms_.size()),
+      joins_(norms_.size(), 1),
+      places_(norms_.size()),
       group_shifts_(ceil_div(k(), group_size)),
       group_ratios_(group_shifts_.size()) {
   arrange(centers, label_in_.data(), k(), group_size);
+  for (Index slot = 1; slot < length(places_); ++slot) {
+    places_[slot] = places_[slot - 1] + 1 == group_size ? 0 : places_[slot - 1] + 1;
+  }
+  while (place_mask_ + 1 < std::min(group_size, round_up(k(), 4))) place_mask_ += place_mask_ + 1;
   for (int slot = 0; slot < k(); ++slot) {
     slot_of_[label_in_[slot]] = slot;
     place(slot, centers[label_in_[slot]]);
@@ -79,6 +85,7 @@ void CenterPanels::update(const Matrix& centers, const double* masses, double he
             std::min(least_ratio, (1 + heaviest * inverse_mass_[slot]) / (1 + heaviest * inverse));
       }
       inverse_mass_[slot] = inverse;
+      joins_[slot] = 1 / (1 + inverse);
     }
     group_shifts_[g] = largest_shift;
     group_ratios_[g] = static_cast<float>(std::sqrt(least_ratio) * (1 - 6 * kFloatUnit));
@@ -91,11 +98,14 @@ ScreenCenters CenterPanels::view(double margin) const {
           norms_.data(),
           shifts_.data(),
           hartigan_ ? inverse_mass_.data() : nullptr,
+          joins_.data(),
+          places_.data(),
           group_shifts_.data(),
           group_ratios_.data(),
           k(),
           group_size_,
           groups(),
+          place_mask_,
           rounding_,
           lead,
           lead};
@@ -104,15 +114,14 @@ ScreenCenters CenterPanels::view(double margin) const {
 void CenterPanels::place(Index slot, const double* center) {
   table_.set(slot, center);
   const Index d = points_->d();
-  const Index lanes = points_->kernels().lanes;
-  const Index lane = slot & (lanes - 1);
+  const Index lane = slot % kPanelWidth;
   const double* origin = points_->origin();
   const double zoom = points_->zoom();
   const double norm = squared_distance(center, origin, d) * zoom * zoom;
   const bool near = norm < kFarAway;
   float* panel = panels_.data() + (slot - lane) * d + lane;
   for (Index j = 0; j < d; ++j) {
-    panel[j * lanes] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
+    panel[j * kPanelWidth] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
   }
   norms_[slot] = near ? static_cast<float>(norm * (1 - rounding_)) : kFarAway / 4;
 }

@@ -48,6 +48,9 @@ class CenterPanels {
   std::vector<float> norms_;
   std::vector<float> shifts_;
   std::vector<float> inverse_mass_;
+  std::vector<float> joins_;
+  std::vector<int> places_;
+  std::int32_t place_mask_ = 0;
   std::vector<float> group_shifts_;
   std::vector<float> group_ratios_;
 };

@@ -26,7 +26,7 @@ Points::Points(const Table& table, const Frame& frame, const Kernels& kernels,
       origin_(std::move(origin)),
       zoom_(frame.spread() > 0 ? std::ldexp(1.0, -std::max(std::ilogb(frame.spread()), -1000)) : 1),
       unzoom_(1 / zoom_),
-      floats_(capacity * d_),
+      floats_(capacity * d_ + kMaxLanes),
       norms_(capacity) {}
 
 void Points::load(Index first, Index count, Team& team) {

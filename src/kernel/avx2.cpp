@@ -20,6 +20,12 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_p
 inline Floats root(Floats x) { return _mm256_sqrt_ps(x); }
 inline unsigned bits(Ints mask) { return _mm256_movemask_ps(bit_cast<__m256>(mask)); }
 inline unsigned bits(Longs mask) { return _mm256_movemask_pd(bit_cast<__m256d>(mask)); }
+inline Floats permute(Floats table, Ints at) {
+  return _mm256_permutevar8x32_ps(table, bit_cast<__m256i>(at));
+}
+inline Floats load_fours(const float* const* rows, Index j) {
+  return _mm256_loadu2_m128(rows[4] + j, rows[0] + j);
+}
 
 #include "kernel/body.h"
 

@@ -24,6 +24,15 @@ inline unsigned bits(Ints mask) {
 inline unsigned bits(Longs mask) {
   return _mm512_test_epi64_mask(bit_cast<__m512i>(mask), bit_cast<__m512i>(mask));
 }
+inline Floats permute(Floats table, Ints at) {
+  return _mm512_maskz_permutexvar_ps(0xFFFF, bit_cast<__m512i>(at), table);
+}
+inline Floats load_fours(const float* const* rows, Index j) {
+  __m512 all = _mm512_maskz_broadcast_f32x4(0xFFFF, _mm_loadu_ps(rows[0] + j));
+  all = _mm512_mask_broadcast_f32x4(all, 0x00F0, _mm_loadu_ps(rows[4] + j));
+  all = _mm512_mask_broadcast_f32x4(all, 0x0F00, _mm_loadu_ps(rows[8] + j));
+  return _mm512_mask_broadcast_f32x4(all, 0xF000, _mm_loadu_ps(rows[12] + j));
+}
 
 #include "kernel/body.h"
 

@@ -12,6 +12,10 @@ constexpr int kLanes = 4;
 #include "kernel/vectors_body.h"
 
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return a * b + c; }
+inline Floats permute(Floats table, Ints at) {
+  return Floats{table[at[0] & 3], table[at[1] & 3], table[at[2] & 3], table[at[3] & 3]};
+}
+inline Floats load_fours(const float* const* rows, Index j) { return load<Floats>(rows[0] + j); }
 
 #ifdef __SSE2__
 inline Floats root(Floats x) { return _mm_sqrt_ps(x); }

@@ -1,12 +1,14 @@
 // Every kernel, for inclusion inside an instruction set's namespace. That namespace supplies
-// kName, kLanes, vectors_body.h, multiply_add(), root() and bits().
+// kName, kLanes, vectors_body.h, multiply_add(), root(), bits(), permute() and load_fours(),
+// which puts four floats of rows[0], rows[4], ... side by side.
 #include "kernel/columns_body.h"
 #include "kernel/exact_body.h"
 #include "kernel/gaussian_body.h"
 #include "kernel/pairs_body.h"
+#include "kernel/lists_body.h"
 #include "kernel/seeds_body.h"
 #include "kernel/tile_body.h"
-// The screen builds on the tiles.
+// The screen builds on the tiles and the lists.
 #include "kernel/screen_body.h"
 
 const Kernels& kernels() {

@@ -19,6 +19,7 @@ constexpr Index kBlockRows = 512;  // rows that one call of `screen` or `try_see
 constexpr Index kMaxLanes = 16;    // floats in the widest vector
 constexpr Index kTableWidth = 16;  // centres in one panel of doubles
 constexpr Index kPairRows = 32;    // rows in the panel that `pair_sums` takes
+constexpr Index kPanelWidth = 12;  // centres in one panel of floats
 constexpr Index kMaxSeeds = 8;     // candidates that one pass of seeding compares
 constexpr Index kSumLength = 64;   // columns that the screen adds before it starts a new sum
 
@@ -57,17 +58,20 @@ struct FloatRows {
 };
 
 // The centres as the screen sees them. They sit in numbered slots; `group_size` consecutive slots
-// share one lower bound per row.
+// share one lower bound per row. Groups are whole panels, and arrays by slot are padded.
 struct ScreenCenters {
-  const float* panels;        // -2 * centre, as [slot / lanes][column][slot % lanes]
+  const float* panels;        // -2 * centre, as [panel][column][kPanelWidth]
   const float* norms;         // by slot: (1 - rounding) * squared norm
   const float* shifts;        // by slot: at least the distance moved since the last pass
   const float* inverse_mass;  // by slot; null unless costs are Hartigan's
+  const float* joins;  // by slot: 1 / (1 + inverse_mass)
+  const int* places;  // by slot: counted from its group's first
   const float* group_shifts;  // by group: lower = lower * group_ratio - group_shift
   const float* group_ratios;
   Index k;
   Index group_size;
   Index groups;
+  std::int32_t place_mask;  // low bits that hold any place
   float rounding;     // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
   float margin;       // the lead, as a distance, that lets a row skip the scan
   float sure_margin;  // the lead that makes a scanned row's label certain
@@ -90,6 +94,12 @@ struct Finding {
   int old_slot;
   float reach;
   bool doubtful;
+};
+
+// One thread's room for `screen`.
+struct ScreenScratch {
+  std::uint64_t* marks;  // groups * kBlockRows bits
+  float* tile;           // kMaxLanes rows, their length rounded up to a multiple of 4
 };
 
 // Candidate seeds against one block of rows, whose squared distances to the seeds so far are
@@ -117,9 +127,9 @@ struct Kernels {
   bool (*pack)(const PackJob& job);
   GaussianKernels gaussian;
   // Restores the bounds after the centres moved, and relabels the rows that they no longer pin.
-  // `marks` is scratch for groups * kBlockRows bits. Returns the number of findings.
+  // Returns the number of findings.
   Index (*screen)(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
-                  std::uint64_t* marks, Finding* findings);
+                  const ScreenScratch& scratch, Finding* findings);
   // Squared distances in R's arithmetic to `count` panels of [column][kTableWidth] doubles.
   void (*distances)(const double* row, Index d, const double* panels, Index count, double* out);
   // Sums and extremes of the distances from a panel to rows first, ..., last - 1 (pairs_body.h).

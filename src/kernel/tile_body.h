@@ -1,26 +1,22 @@
-// The two cheapest centres of one group for kLanes rows, with distance and arg-min fused.
+// The two cheapest centres of one group for a tile of kLanes rows, with distance and arg-min fused.
+// Rows lie across the lanes, so a group may have any size and nothing is reduced sideways.
 //
 // A key is the bit pattern of a float cost, its lowest bits replaced by the slot's place in the
 // group. Keys order as integers, so one minimum carries both. A cost that rounding made negative
 // sorts before all others, and is read back as zero.
 constexpr std::int32_t kNoKey = 0x7f000000;
 
-struct Tile {
-  const float* rows[kLanes];
-  float norms[kLanes];  // (1 - rounding) * squared norm
-  // Under Hartigan's costs, a squared distance is divided by `stay` for the row's own slot and by
-  // 1 + weight / mass for the others.
-  float weights[kLanes];
-  float stay[kLanes];
-  int slots[kLanes];
-};
+// Under Hartigan's rule, a squared distance is divided by 1 - weight / mass for the row's own
+// cluster and by 1 + weight / mass for the others.
+enum class Cost { kPlain, kHartigan, kWeightedHartigan };
 
-struct Group {
-  const ScreenCenters& centers;
+struct Tile {
+  const float* columns;  // [column][lane]
   Index d;
-  Index first;  // slots
-  Index last;
-  std::int32_t place_mask;
+  Floats norms;  // (1 - rounding) * squared norm
+  Floats weights;
+  Floats stay;  // the divisor for the row's own cluster
+  Ints places;  // of the row's own slot, counted from the group's first
 };
 
 struct TwoBest {
@@ -28,122 +24,98 @@ struct TwoBest {
   Ints second;
 };
 
-inline TwoBest merge(TwoBest a, TwoBest b) {
-  return {lesser(a.first, b.first), lesser(greater(a.first, b.first), lesser(a.second, b.second))};
+// Interleaves runs of `Run` lanes from the low or the high halves of each four lanes.
+template <int Run, int Half, int... Lane>
+[[gnu::always_inline]] inline Floats unpack(Floats a, Floats b,
+                                            std::integer_sequence<int, Lane...> /*lanes*/) {
+  return shuffle<(Lane / 4 * 4 + 2 * Half + (Run == 1 ? Lane % 4 / 2 : Lane % 2) +
+                  Lane / Run % 2 * kLanes)...>(a, b);
 }
 
-template <int Rows, int Vectors>
-struct Products {
-  Floats sums[Rows][Vectors];
-};
+// Takes four columns at a time, so it reads up to three floats beyond each row.
+[[gnu::always_inline]] inline void transpose_rows(const float* const* rows, Index d, float* out) {
+  for (Index j = 0; j < d; j += 4, out += Index{4} * kLanes) {
+    const Floats a = load_fours(rows, j);
+    const Floats b = load_fours(rows + 1, j);
+    const Floats c = load_fours(rows + 2, j);
+    const Floats e = load_fours(rows + 3, j);
+    const Floats ab_low = unpack<1, 0>(a, b, AllLanes{});
+    const Floats ab_high = unpack<1, 1>(a, b, AllLanes{});
+    const Floats ce_low = unpack<1, 0>(c, e, AllLanes{});
+    const Floats ce_high = unpack<1, 1>(c, e, AllLanes{});
+    store(out, unpack<2, 0>(ab_low, ce_low, AllLanes{}));
+    store(out + kLanes, unpack<2, 1>(ab_low, ce_low, AllLanes{}));
+    store(out + Index{2} * kLanes, unpack<2, 0>(ab_high, ce_high, AllLanes{}));
+    store(out + Index{3} * kLanes, unpack<2, 1>(ab_high, ce_high, AllLanes{}));
+  }
+}
 
-template <int Rows, int Vectors>
-[[gnu::always_inline]] inline Products<Rows, Vectors> multiply(const float* const* rows,
-                                                               const float* panels, Index d,
-                                                               Index first, Index last) {
-  Products<Rows, Vectors> products{};
+// Adds the products of columns first, ..., last - 1 with `Width` centres.
+template <int Width>
+[[gnu::always_inline]] inline void multiply(const Tile& tile, const float* panel, Index first,
+                                            Index last, Floats* sums) {
   Index j = first;
   do {
-    Floats centers[Vectors];
-#pragma GCC unroll 4
-    for (Index v = 0; v < Vectors; ++v) centers[v] = load<Floats>(panels + (v * d + j) * kLanes);
-#pragma GCC unroll 8
-    for (int r = 0; r < Rows; ++r) {
-      const auto x = splat<Floats>(rows[r][j]);
-#pragma GCC unroll 4
-      for (int v = 0; v < Vectors; ++v) {
-        products.sums[r][v] = multiply_add(x, centers[v], products.sums[r][v]);
-      }
+    const auto x = load<Floats>(tile.columns + j * kLanes);
+#pragma GCC unroll 12
+    for (Index c = 0; c < Width; ++c) {
+      sums[c] = multiply_add(x, splat<Floats>(panel[j * kPanelWidth + c]), sums[c]);
     }
   } while (++j < last);
-  return products;
 }
 
-// Short partial sums keep the rounding bound near kSumLength units instead of d.
-template <int Rows, int Vectors>
-[[gnu::noinline]] Products<Rows, Vectors> multiply_long(const float* const* rows,
-                                                        const float* panels, Index d) {
-  Products<Rows, Vectors> total{};
-  for (Index first = 0; first < d; first += kSumLength) {
-    const auto part =
-        multiply<Rows, Vectors>(rows, panels, d, first, lesser(d, first + kSumLength));
-#pragma GCC unroll 16
-    for (int i = 0; i < Rows * Vectors; ++i) {
-      total.sums[i / Vectors][i % Vectors] += part.sums[i / Vectors][i % Vectors];
+// Short partial sums keep the rounding bound of long rows near kSumLength units instead of d.
+template <int Width, bool Long>
+[[gnu::always_inline]] inline void squared_distances(const Tile& tile, const ScreenCenters& centers,
+                                                     Index slot, Floats* sums) {
+  const float* panel = centers.panels + slot * tile.d;
+#pragma GCC unroll 12
+  for (Index c = 0; c < Width; ++c) sums[c] = tile.norms + centers.norms[slot + c];
+  if constexpr (Long) {
+    for (Index first = 0; first < tile.d; first += kSumLength) {
+      Floats parts[Width];
+#pragma GCC unroll 12
+      for (Floats& part : parts) part = Floats{};
+      multiply<Width>(tile, panel, first, lesser(tile.d, first + kSumLength), parts);
+#pragma GCC unroll 12
+      for (Index c = 0; c < Width; ++c) sums[c] += parts[c];
     }
-  }
-  return total;
-}
-
-// Scores `Vectors` vectors of centres from `slot` on against `Rows` rows from `row` on.
-template <int Rows, int Vectors, bool Hartigan, bool Long>
-[[gnu::always_inline]] inline void score(const Tile& tile, Index row, const Group& group,
-                                         Index slot, TwoBest* best) {
-  const float* panels = group.centers.panels + slot * group.d;
-  const auto products = Long
-                            ? multiply_long<Rows, Vectors>(tile.rows + row, panels, group.d)
-                            : multiply<Rows, Vectors>(tile.rows + row, panels, group.d, 0, group.d);
-#pragma GCC unroll 8
-  for (Index r = 0; r < Rows; ++r) {
-    TwoBest two = best[row + r];
-#pragma GCC unroll 4
-    for (Index v = 0; v < Vectors; ++v) {
-      const Index at = slot + v * kLanes;
-      const Ints slots = lane_numbers() + static_cast<int>(at);
-      Floats cost =
-          products.sums[r][v] + (load<Floats>(group.centers.norms + at) + tile.norms[row + r]);
-      if constexpr (Hartigan) {
-        const Floats join = multiply_add(load<Floats>(group.centers.inverse_mass + at),
-                                         splat<Floats>(tile.weights[row + r]), splat<Floats>(1.0F));
-        cost /= slots == tile.slots[row + r] ? splat<Floats>(tile.stay[row + r]) : join;
-      }
-      const Ints key =
-          (bit_cast<Ints>(cost) & ~group.place_mask) | (slots - static_cast<int>(group.first));
-      two = {lesser(two.first, key), lesser(two.second, greater(two.first, key))};
-    }
-    best[row + r] = two;
-  }
-}
-
-// Halves the lanes that each of two rows (or sets of rows) takes, so that they share one vector.
-template <int Step, int... Lane>
-[[gnu::always_inline]] inline TwoBest interleave(TwoBest a, TwoBest b,
-                                                 std::integer_sequence<int, Lane...> /*lanes*/) {
-  const TwoBest straight{
-      shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.first, b.first),
-      shuffle<((Lane & Step) == 0 ? Lane : Lane + kLanes)...>(a.second, b.second)};
-  const TwoBest crossed{
-      shuffle<((Lane & Step) == 0 ? Lane + Step : Lane - Step + kLanes)...>(a.first, b.first),
-      shuffle<((Lane & Step) == 0 ? Lane + Step : Lane - Step + kLanes)...>(a.second, b.second)};
-  return merge(straight, crossed);
-}
-
-// From one vector per row to one lane per row.
-template <int Rows>
-[[gnu::always_inline]] inline TwoBest reduce_rows(const TwoBest* best) {
-  if constexpr (Rows == 1) {
-    return *best;
   } else {
-    return interleave<Rows / 2>(reduce_rows<Rows / 2>(best), reduce_rows<Rows / 2>(best + Rows / 2),
-                                AllLanes{});
+    multiply<Width>(tile, panel, 0, tile.d, sums);
   }
 }
 
-template <bool Hartigan, bool Long>
-inline TwoBest two_best(const Tile& tile, Index count, const Group& group) {
-  constexpr int kTall = kLanes < 8 ? kLanes : 8;
-  TwoBest best[kLanes];
-#pragma GCC unroll 16
-  for (TwoBest& two : best) two = {splat<Ints>(kNoKey), splat<Ints>(kNoKey)};
-  Index slot = group.first;
-  for (; slot + kLanes < group.last; slot += Index{2} * kLanes) {
-    for (Index row = 0; row < count; row += 4)
-      score<4, 2, Hartigan, Long>(tile, row, group, slot, best);
-  }
-  if (slot < group.last) {
-    for (Index row = 0; row < count; row += kTall) {
-      score<kTall, 1, Hartigan, Long>(tile, row, group, slot, best);
+template <int Width, Cost Rule, bool Long>
+[[gnu::always_inline]] inline TwoBest score(const Tile& tile, const ScreenCenters& centers,
+                                            Index slot, TwoBest best) {
+  Floats sums[Width];
+  squared_distances<Width, Long>(tile, centers, slot, sums);
+  const auto cost_bits = splat<Ints>(~centers.place_mask);
+  const Floats inverse_stay = 1.0F / tile.stay;
+#pragma GCC unroll 12
+  for (Index c = 0; c < Width; ++c) {
+    const auto place = splat<Ints>(centers.places[slot + c]);
+    Floats cost = sums[c];
+    if constexpr (Rule == Cost::kHartigan) {
+      cost *= place == tile.places ? inverse_stay : splat<Floats>(centers.joins[slot + c]);
+    } else if constexpr (Rule == Cost::kWeightedHartigan) {
+      const Floats join = 1.0F + tile.weights * centers.inverse_mass[slot + c];
+      cost /= place == tile.places ? tile.stay : join;
     }
+    const Ints key = (bit_cast<Ints>(cost) & cost_bits) | place;
+    best = {lesser(best.first, key), lesser(best.second, greater(best.first, key))};
   }
-  return reduce_rows<kLanes>(best);
+  return best;
+}
+
+// Slots first, ..., last - 1, where `first` starts a panel.
+template <Cost Rule, bool Long>
+[[gnu::always_inline]] inline TwoBest two_best(const Tile& tile, const ScreenCenters& centers,
+                                               Index first, Index last) {
+  TwoBest best{splat<Ints>(kNoKey), splat<Ints>(kNoKey)};
+  for (; first + 8 < last; first += kPanelWidth) {
+    best = score<kPanelWidth, Rule, Long>(tile, centers, first, best);
+  }
+  if (first + 4 < last) return score<8, Rule, Long>(tile, centers, first, best);
+  return first < last ? score<4, Rule, Long>(tile, centers, first, best) : best;
 }

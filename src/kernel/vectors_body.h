@@ -57,8 +57,7 @@ inline Ints numbered(std::integer_sequence<int, Lane...> /*lanes*/) {
 using AllLanes = std::make_integer_sequence<int, kLanes>;
 inline Ints lane_numbers() { return numbered(AllLanes{}); }
 
-template <int... Lane>
-inline Floats gather(const float* table, const int* at,
-                     std::integer_sequence<int, Lane...> /*lanes*/) {
-  return Floats{table[at[Lane]]...};
+template <class Vector, class T, int... Lane>
+inline Vector gather(const T* table, const int* at, std::integer_sequence<int, Lane...> /*lanes*/) {
+  return Vector{table[at[Lane]]...};
 }
