@@ -20,17 +20,17 @@ Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers)
 
 bool Partition::average(Team& team) {
   count();
-  const bool any_empty = std::find(sizes_.begin(), sizes_.end(), 0) != sizes_.end();
-  pinning_ = pinning_ || any_empty;
+  const bool refilling = any_empty();
+  pinning_ = pinning_ || refilling;
   divide(team);
-  if (any_empty) {
+  if (refilling) {
     refill(team);
     count();
     divide(team);
   } else if (!pinning_ && centers_coincide()) {
     pin_uniform_clusters();
   }
-  return any_empty;
+  return refilling;
 }
 
 void Partition::renumber(const std::vector<int>& order) {

@@ -24,6 +24,7 @@ class Partition {
   [[nodiscard]] const std::vector<double>& masses() const { return masses_; }
   [[nodiscard]] const Matrix& centers() const { return centers_; }
   Matrix& centers() { return centers_; }
+  [[nodiscard]] bool any_empty() const { return std::find(sizes_.begin(), sizes_.end(), 0) != sizes_.end(); }
   // The sums behind the last average().
   [[nodiscard]] const Matrix& sums() const { return sums_; }
   // Changes with the labels, and returns to a value when they do.
