@@ -127,9 +127,9 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
     scratch.tile = Buffer<float>(round_up(rows_->d(), 4) * kMaxLanes);
   }
   Finding findings[kBlockRows];
-  const Index count =
-      rows_->kernels().screen(rows_->block(first, std::min(rows_->n(), first + kBlockRows)),
-                              centers, bounds, {scratch.marks.data(), scratch.tile.data()}, findings);
+  const Index count = rows_->kernels().screen(
+      rows_->block(first, std::min(rows_->n(), first + kBlockRows)), centers, bounds,
+      {scratch.marks.data(), scratch.tile.data()}, findings);
   if (job == Job::kRefresh) return;
   std::vector<Move>& moves = block_moves_[block].moves;
   if (job == Job::kFollow) moves.reserve(count);

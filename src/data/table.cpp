@@ -56,6 +56,7 @@ bool same_row(const Table& table, Index a, Index b) {
 
 std::vector<Range> column_ranges(const Table& table, const Kernels& kernels, Team& team) {
   std::vector<Range> ranges(table.d());
+  if (table.n == 0) return ranges;
   team.run(table.d(), table.n * table.d() / 2, [&](Index j, Index /*worker*/) {
     ranges[j] = kernels.range(table.columns[j], table.n);
   });

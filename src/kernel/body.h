@@ -4,8 +4,8 @@
 #include "kernel/columns_body.h"
 #include "kernel/exact_body.h"
 #include "kernel/gaussian_body.h"
-#include "kernel/pairs_body.h"
 #include "kernel/lists_body.h"
+#include "kernel/pairs_body.h"
 #include "kernel/seeds_body.h"
 #include "kernel/tile_body.h"
 // The screen builds on the tiles and the lists.

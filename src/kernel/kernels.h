@@ -64,8 +64,8 @@ struct ScreenCenters {
   const float* norms;         // by slot: (1 - rounding) * squared norm
   const float* shifts;        // by slot: at least the distance moved since the last pass
   const float* inverse_mass;  // by slot; null unless costs are Hartigan's
-  const float* joins;  // by slot: 1 / (1 + inverse_mass)
-  const int* places;  // by slot: counted from its group's first
+  const float* joins;         // by slot: 1 / (1 + inverse_mass)
+  const int* places;          // by slot: counted from its group's first
   const float* group_shifts;  // by group: lower = lower * group_ratio - group_shift
   const float* group_ratios;
   Index k;

@@ -20,7 +20,8 @@ class RowLanes {
  public:
   // From a list that list_rows() made.
   explicit RowLanes(const int* rows)
-      : RowLanes(rows, rows[kLanes - 1] - rows[0] == kLanes - 1 && rows[kLanes - 2] < rows[kLanes - 1]) {}
+      : RowLanes(rows,
+                 rows[kLanes - 1] - rows[0] == kLanes - 1 && rows[kLanes - 2] < rows[kLanes - 1]) {}
   static RowLanes scattered(const int* rows) { return {rows, false}; }
 
   Index operator[](Index lane) const { return rows_[lane]; }
@@ -28,7 +29,8 @@ class RowLanes {
 
   template <class Vector, class T>
   [[gnu::always_inline]] Vector read(const T* values) const {
-    return consecutive_ ? load<Vector>(values + rows_[0]) : gather<Vector>(values, rows_, AllLanes{});
+    return consecutive_ ? load<Vector>(values + rows_[0])
+                        : gather<Vector>(values, rows_, AllLanes{});
   }
 
   [[gnu::always_inline]] void write(float* values, Floats vector) const {

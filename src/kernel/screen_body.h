@@ -11,8 +11,13 @@ class BlockScreen {
  public:
   BlockScreen(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
               const ScreenScratch& scratch)
-      : rows_(rows), centers_(centers), bounds_(bounds), marks_(scratch.marks), columns_(scratch.tile),
-        key_error_(static_cast<float>(centers.place_mask + 5) * 0x1p-23F + (kHartigan ? 0x1p-15F : 0.0F)) {}
+      : rows_(rows),
+        centers_(centers),
+        bounds_(bounds),
+        marks_(scratch.marks),
+        columns_(scratch.tile),
+        key_error_(static_cast<float>(centers.place_mask + 5) * 0x1p-23F +
+                   (kHartigan ? 0x1p-15F : 0.0F)) {}
 
   [[gnu::noinline]] Index run(Finding* findings) {
     loosen_upper();
@@ -47,7 +52,8 @@ class BlockScreen {
     const BlockBounds bounds = bounds_;
     const ScreenCenters centers = centers_;
     if constexpr (Rule == Cost::kWeightedHartigan) {
-      std::fill(std::copy_n(rows_.weights, rows_.count, weights_), weights_ + round_up(rows_.count, kLanes), 0.0F);
+      std::fill(std::copy_n(rows_.weights, rows_.count, weights_),
+                weights_ + round_up(rows_.count, kLanes), 0.0F);
     }
     for (Index row = 0, count = rows_.count; row < count; row += kLanes) {
       const Floats shift = look_up(centers.shifts, centers.k, bounds.slots + row);
@@ -113,7 +119,12 @@ class BlockScreen {
 #pragma GCC unroll 16
     for (Index r = 0; r < kLanes; ++r) rows[r] = values_ + at[r] * rows_.d;
     transpose_rows(rows, rows_.d, columns_);
-    Tile tile{columns_, rows_.d, at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny, {}, splat<Floats>(1.0F), {}};
+    Tile tile{columns_,
+              rows_.d,
+              at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny,
+              {},
+              splat<Floats>(1.0F),
+              {}};
     if constexpr (kHartigan) {
       tile.stay = lanes.read<Floats>(stay_);
       tile.places = lanes.read<Ints>(bounds_.slots) - static_cast<int>(first_slot);
@@ -191,7 +202,8 @@ class BlockScreen {
 
   // Stores one tile's labels and bounds. The winner's squared distance D exceeds its computed
   // floor by at most 2 * rounding * (|row|^2 + |centre|^2), and |centre|^2 <= 2 |row|^2 + 2 D.
-  [[gnu::always_inline]] Finding* record(RowLanes lanes, Index remaining, const Outcome& outcome, Finding* out) {
+  [[gnu::always_inline]] Finding* record(RowLanes lanes, Index remaining, const Outcome& outcome,
+                                         Finding* out) {
     const Floats stay = kHartigan ? lanes.read<Floats>(stay_) : splat<Floats>(1.0F);
     const Ints old_slots = lanes.read<Ints>(bounds_.slots);
     const Floats cost = at_least_zero(bit_cast<Floats>(outcome.best.first));
@@ -202,7 +214,8 @@ class BlockScreen {
     const Ints sure = reach + centers_.sure_margin < floor_of(outcome.best.second);
     const Floats upper = kHartigan ? root(ceiling * stay) : reach;
     const Floats lower = floor_of(sure ? outcome.second_in_group : outcome.best.first);
-    const Ints slots = outcome.group * static_cast<int>(centers_.group_size) + (outcome.best.first & centers_.place_mask);
+    const Ints slots = outcome.group * static_cast<int>(centers_.group_size) +
+                       (outcome.best.first & centers_.place_mask);
     lanes.write(bounds_.upper, sure ? upper : splat<Floats>(HUGE_VALF));
     if (centers_.groups == 1) {
       lanes.write(bounds_.lower, lower);
@@ -241,13 +254,15 @@ class BlockScreen {
 template <Cost Rule>
 Index screen_by(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
                 const ScreenScratch& scratch, Finding* findings) {
-  if (2 * rows.d > kSumLength) return BlockScreen<Rule, true>(rows, centers, bounds, scratch).run(findings);
+  if (2 * rows.d > kSumLength)
+    return BlockScreen<Rule, true>(rows, centers, bounds, scratch).run(findings);
   return BlockScreen<Rule, false>(rows, centers, bounds, scratch).run(findings);
 }
 
 inline Index screen(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
                     const ScreenScratch& scratch, Finding* findings) {
-  const auto hartigan = rows.weights != nullptr ? screen_by<Cost::kWeightedHartigan> : screen_by<Cost::kHartigan>;
+  const auto hartigan =
+      rows.weights != nullptr ? screen_by<Cost::kWeightedHartigan> : screen_by<Cost::kHartigan>;
   const auto variant = centers.inverse_mass != nullptr ? hartigan : screen_by<Cost::kPlain>;
   return variant(rows, centers, bounds, scratch, findings);
 }

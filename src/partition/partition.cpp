@@ -91,6 +91,20 @@ void Partition::pin_uniform_clusters() {
   }
 }
 
+// Copies left behind could seed another cluster with the same centre. A cluster of equal rows,
+// which has to give when there are too few distinct rows, gives only one.
+void Partition::give_with_copies(int row, bool mixed, std::vector<int>& members, int to) {
+  const Matrix given = rows_->take({row});
+  std::vector<double> values(rows_->d());
+  const auto stays = [&](int member) {
+    rows_->read(member, values.data());
+    return member != row && !(mixed && std::equal(values.begin(), values.end(), given[0]));
+  };
+  const auto leaving = std::stable_partition(members.begin(), members.end(), stays);
+  std::for_each(leaving, members.end(), [&](int member) { relabel(member, to); });
+  members.erase(leaving, members.end());
+}
+
 // One cluster at a time, since giving up a row moves the donor's centre.
 void Partition::refill(Team& team) {
   std::vector<double> distances = own_distances(*rows_, labels_, centers_, team);
@@ -109,9 +123,7 @@ void Partition::refill(Team& team) {
     if (sizes_[empty] > 0) continue;
     team.watch().check();
     const Index donor = std::max_element(radii.begin(), radii.end()) - radii.begin();
-    const auto farthest = farthest_in(donor);
-    relabel(*farthest, empty);
-    members[donor].erase(farthest);
+    give_with_copies(*farthest_in(donor), radii[donor] > 0, members[donor], empty);
 
     const Rows rest = rows_->subset(members[donor]);
     Partition whole(rest, std::vector<int>(rest.n()), 1, team);

@@ -24,7 +24,9 @@ class Partition {
   [[nodiscard]] const std::vector<double>& masses() const { return masses_; }
   [[nodiscard]] const Matrix& centers() const { return centers_; }
   Matrix& centers() { return centers_; }
-  [[nodiscard]] bool any_empty() const { return std::find(sizes_.begin(), sizes_.end(), 0) != sizes_.end(); }
+  [[nodiscard]] bool any_empty() const {
+    return std::find(sizes_.begin(), sizes_.end(), 0) != sizes_.end();
+  }
   // The sums behind the last average().
   [[nodiscard]] const Matrix& sums() const { return sums_; }
   // Changes with the labels, and returns to a value when they do.
@@ -64,7 +66,7 @@ class Partition {
   }
 
   // Recomputes masses and centres from the labels, in R's arithmetic. Each empty cluster first
-  // takes the row farthest from its own centre; returns whether any did.
+  // takes the row farthest from its own centre, with its copies; returns whether any did.
   bool average(Team& team);
   void set_means(const Matrix& sums);
 
@@ -82,6 +84,7 @@ class Partition {
   void count();
   void divide(Team& team);
   void refill(Team& team);
+  void give_with_copies(int row, bool mixed, std::vector<int>& members, int to);
   [[nodiscard]] bool centers_coincide() const;
 
   const Rows* rows_;

@@ -25,14 +25,17 @@ Survey::Survey(Partition& partition, Team& team)
   measure(sequence(0, partition.k()), team);
 }
 
-Swap Survey::propose(Random& random) const {
+Swap Survey::propose(bool eager, Random& random) const {
   const Index k = partition_->k();
-  const int cluster = cheapest_first_[random.uniform() < tune("PU", 0.3) ? random.below(k) : early_rank(k, random)];
+  const int cluster =
+      cheapest_first_[!eager && random.uniform() < tune("PU", 0.3) ? random.below(k)
+                                                                   : early_rank(k, random)];
   Index target = loosest_first_[early_rank(k, random)];
-  if (random.uniform() < tune("PT", 0.5) || squares_[target] == 0) target = random.pick(squares_);
+  if (!eager || squares_[target] == 0) target = random.pick(squares_);
   const std::vector<int>& members = members_[target];
-  const auto share = [&](Index i) { return partition_->rows().weight(members[i]) * distances_[members[i]]; };
-  if (random.uniform() < tune("PR", 0)) return {cluster, members[random.below(length(members))]};
+  const auto share = [&](Index i) {
+    return partition_->rows().weight(members[i]) * distances_[members[i]];
+  };
   return {cluster, members[random.pick(length(members), squares_[target], share)]};
 }
 
@@ -47,7 +50,8 @@ std::vector<int> Survey::neighbourhood(const Swap& swap, const double* row) cons
     clusters = {swap.cluster, partition_->labels()[swap.row]};
     std::vector<std::pair<double, int>> ranked(k);
     for (const double* site : {row, centers[swap.cluster]}) {
-      for (int c = 0; c < k; ++c) ranked[c] = {squared_distance(site, centers[c], centers.cols()), c};
+      for (int c = 0; c < k; ++c)
+        ranked[c] = {squared_distance(site, centers[c], centers.cols()), c};
       std::nth_element(ranked.begin(), ranked.begin() + kNeighbours, ranked.end());
       for (Index i = 0; i < kNeighbours; ++i) clusters.push_back(ranked[i].second);
     }
@@ -75,16 +79,20 @@ void Survey::apply(const Change& change, Team& team) {
 
 void Survey::measure(const std::vector<int>& clusters, Team& team) {
   const Rows& rows = partition_->rows();
-  team.run(length(clusters), length(clusters) * partition_->k() * rows.d(), [&](Index i, Index /*worker*/) {
-    const int c = clusters[i];
-    double squares = 0;
-    for (const int row : members_[c]) squares += rows.weight(row) * distances_[row];
-    squares_[c] = squares;
-    merging_costs_[c] = merging_cost(c);
-  });
+  team.run(length(clusters), length(clusters) * partition_->k() * rows.d(),
+           [&](Index i, Index /*worker*/) {
+             const int c = clusters[i];
+             double squares = 0;
+             for (const int row : members_[c]) squares += rows.weight(row) * distances_[row];
+             squares_[c] = squares;
+             merging_costs_[c] = merging_cost(c);
+           });
   total_ = std::accumulate(squares_.begin(), squares_.end(), 0.0);
-  std::sort(cheapest_first_.begin(), cheapest_first_.end(), [&](int a, int b) { return std::pair(merging_costs_[a], a) < std::pair(merging_costs_[b], b); });
-  std::sort(loosest_first_.begin(), loosest_first_.end(), [&](int a, int b) { return std::pair(squares_[a], a) > std::pair(squares_[b], b); });
+  std::sort(cheapest_first_.begin(), cheapest_first_.end(), [&](int a, int b) {
+    return std::pair(merging_costs_[a], a) < std::pair(merging_costs_[b], b);
+  });
+  std::sort(loosest_first_.begin(), loosest_first_.end(),
+            [&](int a, int b) { return std::pair(squares_[a], a) > std::pair(squares_[b], b); });
 }
 
 // What the sum of squares gains when the cluster joins the best other one (Ward 1963).

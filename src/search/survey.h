@@ -33,8 +33,8 @@ class Survey {
   [[nodiscard]] double total() const { return total_; }
 
   // Favours centres that are cheap to lose and rows that are badly fitted, but may be any swap.
-  // The total must be positive.
-  Swap propose(Random& random) const;
+  // An `eager` one aims at the loosest clusters. The total must be positive.
+  Swap propose(bool eager, Random& random) const;
 
   // The clusters near either end of a swap, which starts with the swapped one.
   [[nodiscard]] std::vector<int> neighbourhood(const Swap& swap, const double* row) const;

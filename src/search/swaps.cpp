@@ -24,14 +24,19 @@ Budget budget_for(const Partition& partition, double effort) {
   const auto n = static_cast<double>(partition.rows().n());
   const auto d = static_cast<double>(partition.rows().d());
   const auto k = static_cast<double>(partition.k());
-  return {effort * (tune("S0", 20) + tune("S1", 20) * k), effort * std::max(tune("W0", 300) * n, tune("W1", 2e8) / (d + 16))};
+  return {effort * (tune("S0", 20) + tune("S1", 20) * k),
+          effort * std::max(tune("W0", 300) * n, tune("W1", 2e8) / (d + 16))};
 }
 
 class SwapSearch {
  public:
   SwapSearch(Partition& partition, double effort, const Random& random, Team& team)
-      : partition_(partition), random_(random), team_(team), survey_(partition, team),
-        full_(budget_for(partition, effort)), left_(full_) {}
+      : partition_(partition),
+        random_(random),
+        team_(team),
+        survey_(partition, team),
+        full_(budget_for(partition, effort)),
+        left_(full_) {}
 
   void run() {
     while (!left_.spent() && survey_.total() > 0) {
@@ -42,7 +47,9 @@ class SwapSearch {
         if (trial.change || left_.spent()) break;
       }
     }
-    if (tune("V", 0) > 0) fprintf(stderr, "swaps %ld visits %.0f passes %.0f\n", tried_, full_.visits - left_.visits, (full_.visits - left_.visits) / partition_.rows().n());
+    if (tune("V", 0) > 0)
+      fprintf(stderr, "swaps %ld visits %.0f passes %.0f\n", tried_, full_.visits - left_.visits,
+              (full_.visits - left_.visits) / partition_.rows().n());
   }
 
  private:
@@ -53,7 +60,8 @@ class SwapSearch {
     std::mutex mutex;
     Budget left = left_;
     Index next = tried_;
-    const double visits = std::min({left.visits, 4 * left.failures * static_cast<double>(partition_.rows().n()), 1e9});
+    const double visits = std::min(
+        {left.visits, 4 * left.failures * static_cast<double>(partition_.rows().n()), 1e9});
     team_.run(team_.size(), static_cast<Index>(visits) * 16, [&](Index /*task*/, Index /*worker*/) {
       Team alone(1, team_.watch());
       std::unique_lock<std::mutex> lock(mutex);
@@ -62,7 +70,9 @@ class SwapSearch {
         --left.failures;
         lock.unlock();
         Random random = random_.branch(number);
-        Trial trial = try_swap(survey_, survey_.propose(random), alone);
+        // Gross faults, which the first swaps should mend, show as the loosest clusters.
+        const bool eager = number < tune("EG", 4) * partition_.k() && number % 4 != 3;
+        Trial trial = try_swap(survey_, survey_.propose(eager, random), alone);
         alone.watch().check();
         lock.lock();
         left.visits = trial.change ? 0 : left.visits - trial.visits;

@@ -26,7 +26,8 @@ double recentre(const Survey& survey, const Change& change, Partition& partition
       if (to == from && from != 0) continue;
       const double weight = rows.weight(i);
       rows.read(i, row.data());
-      excess += weight * (squared_distance(row.data(), centers[to], d) - survey.distance(change.members[i]));
+      excess += weight *
+                (squared_distance(row.data(), centers[to], d) - survey.distance(change.members[i]));
       add_difference(offsets[to], row.data(), centers[to], weight, d);
       if (from != 0) add_difference(offsets[from], row.data(), centers[from], -weight, d);
     }
@@ -92,7 +93,8 @@ Trial try_swap(const Survey& survey, const Swap& swap, Team& team) {
 
   Trial trial{visits * static_cast<double>(passes + 1), {}};
   const double enough = before * kLeastImprovement;
-  if (excess < -enough && record(partition, change, team) < before - enough) trial.change = std::move(change);
+  if (excess < -enough && record(partition, change, team) < before - enough)
+    trial.change = std::move(change);
   return trial;
 }
 

@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "partition/partition.h"
+#include "assign/assigner.h"
+#include "partition/squares.h"
 
 namespace swiftmeans {
 namespace {
@@ -13,15 +14,25 @@ Matrix random_partition(const Rows& rows, Index k, Random& random, Team& team) {
   return Partition(rows, std::move(labels), k, team).centers();
 }
 
-// Seeds that repeat an earlier one give way to k-means++ draws.
-Matrix without_repeats(const Rows& rows, const std::vector<int>& seeds, Random& random,
-                       Team& team) {
-  const Index k = length(seeds);
-  const Matrix by_column = rows.take(seeds).transposed();
-  std::vector<int> kept =
+// Centres that repeat an earlier one give way to k-means++ draws.
+Matrix without_repeats(const Rows& rows, Matrix centers, Random& random, Team& team) {
+  const Index k = centers.rows();
+  const Matrix by_column = centers.transposed();
+  const std::vector<int> kept =
       distinct_rows(Table::by_column(by_column[0], k, rows.d()), k, team.watch());
-  for (int& seed : kept) seed = seeds[seed];
-  return rows.take(sample_seeds(rows, std::move(kept), k, {}, random, team));
+  if (length(kept) == k) return centers;
+  std::vector<double> distances =
+      own_distances(rows, nearest_labels(rows, centers, team), centers, team);
+  for (int c = 0; c < k; ++c) {
+    if (std::binary_search(kept.begin(), kept.end(), c)) continue;
+    std::vector<double> masses = distances;
+    for (Index i = 0; i < rows.n(); ++i) masses[i] *= rows.weight(i);
+    rows.read(random.pick(masses), centers[c]);
+    const std::vector<double> to_new =
+        own_distances(rows, std::vector<int>(rows.n(), c), centers, team);
+    for (Index i = 0; i < rows.n(); ++i) distances[i] = std::min(distances[i], to_new[i]);
+  }
+  return centers;
 }
 
 }  // namespace
@@ -40,17 +51,17 @@ Matrix seed_centers(const Rows& rows, Index k, const std::string& method, double
   const auto sampled = [&](Sampling sampling) {
     return rows.take(sample_seeds(rows, {}, k, sampling, random, team));
   };
-  const auto distinct = [&](auto choose) {
-    return without_repeats(rows, choose(rows, k, random, team), random, team);
+  const auto distinct = [&](Matrix centers) {
+    return without_repeats(rows, std::move(centers), random, team);
   };
   if (method == "greedy") return sampled({power, greedy_candidates(k)});
   if (method == "kmeans++") return sampled({power, 1});
   if (method == "maximin") return sampled({kInfinity, 1});
-  if (method == "partition") return random_partition(rows, k, random, team);
-  if (method == "sorting") return distinct(sorted_seeds);
-  if (method == "projection") return distinct(projected_seeds);
-  if (method == "density") return distinct(density_peaks);
-  if (method == "bradley") return bradley_fayyad(rows, k, random, team);
+  if (method == "partition") return distinct(random_partition(rows, k, random, team));
+  if (method == "sorting") return distinct(rows.take(sorted_seeds(rows, k, random, team)));
+  if (method == "projection") return distinct(rows.take(projected_seeds(rows, k, random, team)));
+  if (method == "density") return distinct(rows.take(density_peaks(rows, k, random, team)));
+  if (method == "bradley") return distinct(bradley_fayyad(rows, k, random, team));
   if (method == "kmeans||") return oversampled_seeds(rows, k, random, team);
   throw std::invalid_argument("unknown seeding method: " + method);
 }
