@@ -35,6 +35,10 @@ cl_predict.swiftmeans <- function(object, newdata = NULL, # nolint: object_name_
                                   type = c("class_ids", "memberships"), ...) {
   call <- generic_call("cl_predict")
   type <- check_choice(type, c("class_ids", "memberships"), "type", call)
+  if (type == "memberships" && inherits(object, "swiftmeans_mixture")) {
+    if (is.null(newdata)) fail_without_data("newdata", call)
+    return(clue::as.cl_membership(with_call(predict(object, newdata, "posterior", ...), call)))
+  }
   ids <- if (is.null(newdata)) object$cluster else with_call(predict(object, newdata, ...), call)
   # clue has no class 0.
   ids[which(ids == 0L)] <- NA

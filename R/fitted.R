@@ -41,11 +41,12 @@ nobs.swiftmeans <- function(object, ...) {
 # Each row's `cluster`, and its `distance` to that centre (the nearest, for a trimmed row), for any
 # model. With `arg = "newdata"` the rows are never taken for the fitted ones.
 place_rows <- function(fit, x, arg, threads, call) {
+  table <- new_rows(fit, x, arg, call)
   if (labels_nearest(fit)) {
-    return(nearest(fit, new_rows(fit, x, arg, call), "own", arg, threads, call))
+    return(nearest(fit, table, "own", arg, threads, call))
   }
   distances <- with_call(predict(fit, x, type = "distance", threads = threads), call)
-  own <- arg != "newdata" && keeps_own_labels(fit, list(n = nrow(distances)))
+  own <- arg != "newdata" && keeps_own_labels(fit, table)
   cluster <- if (own) fit$cluster else predict(fit, x, threads = threads)
   to <- cluster
   trimmed <- which(cluster == 0L)
@@ -59,8 +60,18 @@ labels_nearest <- function(fit) {
   class(fit)[1L] == "swiftmeans" && fit$ifault == 0L
 }
 
+# Whether `table` takes the fit's labels rather than predicted ones. Without weights, its sum of
+# squares shows whether it holds the fitted rows in their order; with them, only its length can.
 keeps_own_labels <- function(fit, table) {
-  !labels_nearest(fit) && table$n == length(fit$cluster)
+  if (labels_nearest(fit) || table$n != length(fit$cluster)) {
+    return(FALSE)
+  }
+  if (is.null(fit[["withinss"]]) || any(fit$weight != fit$size)) {
+    return(TRUE)
+  }
+  squares <- colSums(offsets_from_centers(fit, table, fit$cluster)^2, na.rm = TRUE)
+  if (!is.null(fit[["scale"]])) squares <- squares / fit$scale^2
+  isTRUE(all.equal(sum(squares), sum(fit$withinss), tolerance = 1e-6))
 }
 
 centers_of <- function(fit, cluster) {

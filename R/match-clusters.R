@@ -138,13 +138,21 @@ cheapest_path <- function(cost, column, serves, row_price, column_price) {
   }
 }
 
-# Cluster `old[j]` becomes cluster j.
+# The fields, of any model, that have an entry for each cluster, and along which dimension.
+cluster_fields <- c(
+  size = 1L, weight = 1L, withinss = 1L, centers = 1L, proportions = 1L, variances = 1L,
+  collapsed = 1L, covariances = 3L, cholesky = 3L
+)
+
+# Cluster `old[j]` becomes cluster j. Names stay in place, since they are the numbers.
 renumber <- function(fit, old) {
   labelled <- which(fit$cluster > 0L)
   fit$cluster[labelled] <- order(old)[fit$cluster[labelled]]
-  fit$centers[] <- fit$centers[old, , drop = FALSE]
-  for (field in intersect(c("size", "weight", "withinss"), names(fit))) {
-    fit[[field]] <- fit[[field]][old]
+  for (field in names(cluster_fields)) {
+    values <- fit[[field]]
+    if (is.null(values)) next
+    cluster <- slice.index(as.array(values), cluster_fields[[field]])
+    fit[[field]][order(cluster)] <- values[order(order(old)[cluster])]
   }
   fit
 }

@@ -19,10 +19,15 @@
 #' | `swiftmeans_error_infinite` | A value is infinite. |
 #' | `swiftmeans_error_weights` | The weights are not valid. |
 #' | `swiftmeans_error_too_few_rows` | There are fewer distinct rows than clusters. |
+#' | `swiftmeans_error_phi` | The `phi` of [kphi_means()] is not a finite, rising function. |
 #' | `swiftmeans_warning_convergence` | The fit stopped at `iter.max`. |
 #' | `swiftmeans_warning_ignored` | An option has no effect in this call. |
 #' | `swiftmeans_warning_constant` | A constant column cannot be standardised. |
 #' | `swiftmeans_warning_precision` | Numbers are too large for a double. |
+#' | `swiftmeans_warning_formula` | A term of the formula depends on other rows. |
+#' | `swiftmeans_warning_unmatched` | A cluster cannot take its partner's number. |
+#' | `swiftmeans_warning_mismatch` | The data or the weights do not seem to be those of the fit. |
+#' | `swiftmeans_warning_collapse` | A component of a mixture is held at the least variance. |
 #'
 #' @keywords internal
 #' @useDynLib swiftmeans, .registration = TRUE

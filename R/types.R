@@ -61,11 +61,7 @@ check_column_types <- function(columns, arg, call) {
   fail("column_type", call = call, columns = names, env = list2env(facts), c(
     "Each column of {.arg {arg}} must be numeric or logical.",
     x = "Not numeric: {offenders}.",
-    i = if (fitting && !all(bad) && sum(bad) > 20L) {
-      "To leave them out, pass {.code Filter(is.numeric, {arg})}."
-    } else if (fitting && !all(bad)) {
-      "To leave {cli::qty(offenders)}{?it/them} out, pass the formula {formula} and {.arg data}."
-    },
+    if (fitting && !all(bad)) leaving_hint(sum(bad)),
     i = if (length(facts$numerals) > 0L) {
       paste(
         "{.field {numerals}} seem{?s/} to hold numbers as text. Check the decimal mark, the units",
@@ -75,6 +71,14 @@ check_column_types <- function(columns, arg, call) {
     if (fitting && any(types %in% c("factor", "ordered", "character"))) category_hint,
     if (any(vapply(columns, is_time, logical(1L)))) time_hint
   ))
+}
+
+leaving_hint <- function(count) {
+  c(i = if (count > 20L) {
+    "To leave them out, pass {.code Filter(is.numeric, {arg})}."
+  } else {
+    "To leave {cli::qty(offenders)}{?it/them} out, pass the formula {formula} and {.arg data}."
+  })
 }
 
 formula_without <- function(names) {

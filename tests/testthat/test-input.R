@@ -94,6 +94,13 @@ test_that("the formula in the advice works", {
   expect_equal(unname(swiftmeans(~ . - id - `first day`, 2, data = x)$centers), pair_centers)
 })
 
+test_that("a long list of offenders is cut short", {
+  x <- cbind(pair, matrix("a", 4, 500))
+  error <- expect_error(swiftmeans(x, 2), "Filter", class = "swiftmeans_error_column_type")
+  expect_length(error$columns, 500L)
+  expect_lt(nchar(conditionMessage(error)), 1000L)
+})
+
 test_that("tables from spreadsheets fail with their cause", {
   commas <- read.csv(text = "a;b\n1,5;0\n2,5;1\n11;0", sep = ";")
   expect_error(swiftmeans(commas, 2), "a seems to hold numbers as text")

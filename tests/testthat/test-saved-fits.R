@@ -1,6 +1,9 @@
 test_that("fits saved by earlier releases still work", {
   files <- list.files(test_path("fixtures"), "-format-[0-9]+[.]rds$", full.names = TRUE)
-  expect_gte(length(files), 2L)
+  classes <- unlist(lapply(files, \(file) class(readRDS(file)$fit)))
+  methods <- getNamespaceInfo("swiftmeans", "S3methods")
+  predicting <- c("swiftmeans", unlist(methods[methods[, 1] == "predict", 2]))
+  expect_identical(setdiff(predicting, classes), character())
   for (file in files) {
     saved <- readRDS(file)
     fit <- saved$fit
