@@ -45,7 +45,7 @@
 #' Bradley, P. S. and Fayyad, U. M. (1998). Refining initial points for k-means clustering.
 #' *Proceedings of the 15th International Conference on Machine Learning*, 91-99.
 #'
-#' Fränti, P. and Sieranoja, S. (2019). How much can k-means be improved by using better
+#' Franti, P. and Sieranoja, S. (2019). How much can k-means be improved by using better
 #' initialization and repeats? *Pattern Recognition*, 93, 95-112.
 #'
 #' Rodriguez, A. and Laio, A. (2014). Clustering by fast search and find of density peaks.

@@ -71,7 +71,7 @@
 #' }
 #'
 #' @references
-#' Fränti, P. (2018). Efficiency of random swap clustering. *Journal of Big Data*, 5, 13.
+#' Franti, P. (2018). Efficiency of random swap clustering. *Journal of Big Data*, 5, 13.
 #'
 #' Hartigan, J. A. and Wong, M. A. (1979). Algorithm AS 136: A k-means clustering algorithm.
 #' *Applied Statistics*, 28, 100-108.

@@ -32,10 +32,15 @@ A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_error_infinite} \tab A value is infinite. \cr
    \code{swiftmeans_error_weights} \tab The weights are not valid. \cr
    \code{swiftmeans_error_too_few_rows} \tab There are fewer distinct rows than clusters. \cr
+   \code{swiftmeans_error_phi} \tab The \code{phi} of \code{\link[=kphi_means]{kphi_means()}} is not a finite, rising function. \cr
    \code{swiftmeans_warning_convergence} \tab The fit stopped at \code{iter.max}. \cr
    \code{swiftmeans_warning_ignored} \tab An option has no effect in this call. \cr
    \code{swiftmeans_warning_constant} \tab A constant column cannot be standardised. \cr
    \code{swiftmeans_warning_precision} \tab Numbers are too large for a double. \cr
+   \code{swiftmeans_warning_formula} \tab A term of the formula depends on other rows. \cr
+   \code{swiftmeans_warning_unmatched} \tab A cluster cannot take its partner's number. \cr
+   \code{swiftmeans_warning_mismatch} \tab The data or the weights do not seem to be those of the fit. \cr
+   \code{swiftmeans_warning_collapse} \tab A component of a mixture is held at the least variance. \cr
 }
 }
 

@@ -127,7 +127,7 @@ set.seed(1)
 swiftmeans(iris[1:4], 3, algorithm = "Hartigan-Wong", init = "forgy")
 }
 \references{
-Fränti, P. (2018). Efficiency of random swap clustering. \emph{Journal of Big Data}, 5, 13.
+Franti, P. (2018). Efficiency of random swap clustering. \emph{Journal of Big Data}, 5, 13.
 
 Hartigan, J. A. and Wong, M. A. (1979). Algorithm AS 136: A k-means clustering algorithm.
 \emph{Applied Statistics}, 28, 100-108.
