@@ -1,5 +1,6 @@
 #include "refine/hartigan.h"
 
+#include "refine/momentum.h"
 #include "refine/stopping.h"
 
 namespace swiftmeans {
@@ -64,13 +65,26 @@ Index Hartigan::converge(Index iterations, Index max_iterations) {
   return iterations;
 }
 
-Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team) {
-  Assigner assigner(rows, draft.centers());
-  const bool same_rows = draft.rows().n() == rows.n();
-  if (!same_rows) assigner.start(team);
-  Partition partition(rows, same_rows ? draft.labels() : assigner.labels(), draft.k(), team);
-  const Index iterations = Hartigan(partition, assigner, team).converge(0, max_iterations);
+namespace {
+
+Fit polish(Partition partition, Assigner& assigner, Index max_iterations, Team& team) {
+  Index iterations = coast(partition, assigner, max_iterations, team);
+  iterations = Hartigan(partition, assigner, team).converge(iterations, max_iterations);
   return {std::move(partition), iterations, iterations <= max_iterations};
+}
+
+}  // namespace
+
+Fit polish(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
+  Assigner assigner(rows, start);
+  assigner.start(team);
+  return polish(Partition(rows, assigner.labels(), start.rows(), team), assigner, max_iterations, team);
+}
+
+Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team) {
+  if (draft.rows().n() != rows.n()) return polish(rows, draft.centers(), max_iterations, team);
+  Assigner assigner(rows, draft.centers());
+  return polish(Partition(rows, draft.labels(), draft.k(), team), assigner, max_iterations, team);
 }
 
 Fit descend(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {

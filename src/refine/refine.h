@@ -21,7 +21,9 @@ Fit hartigan_wong(const Rows& rows, const Matrix& start, Index max_iterations, T
 // Lloyd, then Hartigan moves until no single row can lower the sum of squares.
 Fit descend(const Rows& rows, const Matrix& start, Index max_iterations, Team& team);
 
-// Hartigan moves alone, from a good partition of these rows or of a sample of them.
+// The quickest way to a partition that no single move improves, on which the sum of squares may
+// rise at times. A `draft` divides these rows, or a sample of them.
+Fit polish(const Rows& rows, const Matrix& start, Index max_iterations, Team& team);
 Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team);
 
 // Lloyd with an unstarted assigner, whose bounds the caller can go on using.
