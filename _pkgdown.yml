@@ -38,6 +38,10 @@ reference:
       - gaussian_mixture
       - predict.swiftmeans_mixture
       - logLik.swiftmeans_mixture
+  - title: Applications
+    contents:
+      - quantize_image
+      - predict.swiftmeans_image
   - title: Work with other packages
     contents:
       - swiftmeans_cbi

@@ -11,6 +11,18 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_merge_colors
+Rcpp::List cpp_merge_colors(const Rcpp::List& input, int steps, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_merge_colors(SEXP inputSEXP, SEXP stepsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_colors(input, steps, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_ranges
 Rcpp::List cpp_ranges(SEXP values, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_ranges(SEXP valuesSEXP, SEXP settingsSEXP) {
@@ -258,6 +270,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_swiftmeans_cpp_merge_colors", (DL_FUNC) &_swiftmeans_cpp_merge_colors, 3},
     {"_swiftmeans_cpp_ranges", (DL_FUNC) &_swiftmeans_cpp_ranges, 2},
     {"_swiftmeans_cpp_deviations", (DL_FUNC) &_swiftmeans_cpp_deviations, 2},
     {"_swiftmeans_cpp_distinct_rows", (DL_FUNC) &_swiftmeans_cpp_distinct_rows, 3},
