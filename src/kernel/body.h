@@ -6,10 +6,10 @@
 #include "kernel/gaussian_body.h"
 #include "kernel/lists_body.h"
 #include "kernel/pairs_body.h"
-#include "kernel/seeds_body.h"
 #include "kernel/tile_body.h"
-// The screen builds on the tiles and the lists.
+// These build on the tiles and the lists.
 #include "kernel/screen_body.h"
+#include "kernel/seeds_body.h"
 
 const Kernels& kernels() {
   static constexpr Kernels set{kName,
@@ -22,7 +22,7 @@ const Kernels& kernels() {
                                pair_sums,
                                minimum,
                                list_within,
-                               try_seeds<float>,
-                               try_seeds<double>};
+                               seed_kernels<float>(SeedCounts{}),
+                               seed_kernels<double>(SeedCounts{})};
   return set;
 }

@@ -102,21 +102,23 @@ struct ScreenScratch {
   float* tile;           // kMaxLanes rows, their length rounded up to a multiple of 4
 };
 
-// Candidate seeds against one block of rows, whose squared distances to the seeds so far are
-// `nearest`. Rows that some candidate would win are listed with all kMaxSeeds distances.
+// The latest seed and some candidates for the next, against one block of rows. `nearest` and
+// `weights` are padded with zeros to a multiple of kMaxLanes.
 template <class T>
 struct SeedJob {
   const T* values;  // by row
   const int* index;
-  const double* weights;
-  const T* nearest;
-  const T* seeds;  // [column][kMaxLanes], the unused lanes repeating a candidate
+  const T* weights;
+  const T* seeds;  // [column][1 + candidates]
   Index count;
   Index d;
-  double* potentials;  // out: kMaxSeeds weighted sums of squares
-  int* won_rows;       // out
-  T* won_distances;    // out
+  T* nearest;          // squared distances to the seeds, which come to include the latest
+  double* potentials;  // out: the weighted sum of those, then what each candidate would leave
 };
+
+// By the number of candidates.
+template <class T>
+using SeedKernels = std::array<void (*)(const SeedJob<T>&), kMaxSeeds + 1>;
 
 struct Kernels {
   const char* name;
@@ -140,9 +142,8 @@ struct Kernels {
   double (*minimum)(const double* values, Index count);
   Index (*list_within)(const double* values, const double* factors, Index count, double limit,
                        int* out);
-  // Each returns the number of rows listed.
-  Index (*try_float_seeds)(const SeedJob<float>& job);
-  Index (*try_double_seeds)(const SeedJob<double>& job);
+  SeedKernels<float> try_float_seeds;
+  SeedKernels<double> try_double_seeds;
 };
 
 // The sets that this processor runs, narrowest first.

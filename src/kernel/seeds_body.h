@@ -1,71 +1,73 @@
-// The seeding kernel. Candidates lie across the lanes and differences are squared directly, so the
-// bits are the same under every instruction set.
+// The seeding kernel. Differences are squared directly, and row r is always summed in lane
+// r % kMaxLanes, so the bits are the same under every instruction set.
 template <class T>
-struct SeedLanes {
-  using Vector = std::conditional_t<std::is_same_v<T, float>, Floats, Doubles>;
-  static constexpr Index kWidth = sizeof(Vector) / sizeof(T);
-  static constexpr Index kVectors = ceil_div(kMaxSeeds, kWidth);
-  static constexpr Index kRows = 4;
-  Vector distances[kRows][kVectors];
-};
+using VectorOf = std::conditional_t<std::is_same_v<T, float>, Floats, Doubles>;
+template <class T>
+constexpr Index kLanesOf = sizeof(VectorOf<T>) / sizeof(T);
 
-// Rows past the end of the block repeat its last row.
-template <class T>
-inline SeedLanes<T> seed_distances(const SeedJob<T>& job, Index first) {
-  using Lanes = SeedLanes<T>;
-  const T* rows[Lanes::kRows];
-#pragma GCC unroll 4
-  for (Index r = 0; r < Lanes::kRows; ++r) {
+inline void transpose_rows(const double* const* rows, Index d, double* out) {
+  for (Index r = 0; r < kDoubleLanes; ++r) {
+    for (Index j = 0; j < d; ++j) out[j * kDoubleLanes + r] = rows[r][j];
+  }
+}
+
+// From a vector of rows to each seed. Rows past the end of the block repeat its last row.
+template <class T, int Count>
+[[gnu::always_inline]] inline void seed_distances(const SeedJob<T>& job, Index first,
+                                                  VectorOf<T>* sums) {
+  constexpr Index kWidth = kLanesOf<T>;
+  const T* rows[kWidth];
+#pragma GCC unroll 16
+  for (Index r = 0; r < kWidth; ++r) {
     const Index row = lesser(first + r, job.count - 1);
     rows[r] = job.values + (job.index != nullptr ? job.index[row] : row) * job.d;
   }
-  Lanes sums{};
-  for (Index j = 0; j < job.d; ++j) {
-#pragma GCC unroll 4
-    for (Index v = 0; v < Lanes::kVectors; ++v) {
-      const auto seeds =
-          load<typename Lanes::Vector>(job.seeds + j * kMaxLanes + v * Lanes::kWidth);
-#pragma GCC unroll 4
-      for (Index r = 0; r < Lanes::kRows; ++r) {
-        const auto difference = rows[r][j] - seeds;
-        sums.distances[r][v] += difference * difference;
+  const T* ahead = rows[kWidth - 1];
+  alignas(64) T columns[kSumLength * kWidth];
+  for (Index start = 0;;) {
+    const Index width = lesser(kSumLength, job.d - start);
+    transpose_rows(rows, width, columns);
+    for (Index j = 0; j < width; ++j, ahead += kWidth) {
+      __builtin_prefetch(ahead + 256);
+      const auto x = load<VectorOf<T>>(columns + j * kWidth);
+#pragma GCC unroll 9
+      for (Index s = 0; s < Count; ++s) {
+        const auto difference = x - job.seeds[(start + j) * Count + s];
+        sums[s] += difference * difference;
       }
     }
+    if ((start += width) == job.d) return;
+    for (const T*& row : rows) row += width;
   }
-  return sums;
 }
 
-template <class T>
-inline Index try_seeds(const SeedJob<T>& original) {
-  using Lanes = SeedLanes<T>;
-  using Vector = typename Lanes::Vector;
+template <class T, int Count>
+void try_seeds(const SeedJob<T>& original) {
+  using Vector = VectorOf<T>;
   const SeedJob<T> job = original;  // a local copy cannot alias the output
-  Vector potentials[Lanes::kVectors] = {};
-  Index won = 0;
-  for (Index first = 0; first < job.count; first += Lanes::kRows) {
-    const Lanes sums = seed_distances(job, first);
-#pragma GCC unroll 4
-    for (Index r = 0; r < Lanes::kRows; ++r) {
-      const Index row = first + r;
-      if (row >= job.count) break;
-      const auto nearest = splat<Vector>(job.nearest[row]);
-      unsigned wins = 0;
-#pragma GCC unroll 4
-      for (Index v = 0; v < Lanes::kVectors; ++v) {
-        const Vector distance = sums.distances[r][v];
-        const auto closer = distance < nearest;
-        const Vector left = closer ? distance : nearest;
-        potentials[v] += job.weights != nullptr ? left * static_cast<T>(job.weights[row]) : left;
-        wins |= bits(closer);
-        std::memcpy(job.won_distances + won * kMaxSeeds + v * Lanes::kWidth, &left,
-                    lesser(sizeof left, kMaxSeeds * sizeof(T)));
-      }
-      job.won_rows[won] = static_cast<int>(row);
-      won += wins != 0 ? 1 : 0;
+  alignas(64) T potentials[Count][kMaxLanes] = {};
+  for (Index first = 0; first < job.count; first += kLanesOf<T>) {
+    Vector sums[Count];
+#pragma GCC unroll 9
+    for (Vector& sum : sums) sum = Vector{};
+    seed_distances<T, Count>(job, first, sums);
+    const Vector nearest = lesser(sums[0], load<Vector>(job.nearest + first));
+    store(job.nearest + first, nearest);
+    const Vector weights =
+        job.weights != nullptr ? load<Vector>(job.weights + first) : splat<Vector>(T{1});
+#pragma GCC unroll 9
+    for (Index s = 0; s < Count; ++s) {
+      T* sum = potentials[s] + first % kMaxLanes;
+      store(sum, load<Vector>(sum) + lesser(sums[s], nearest) * weights);
     }
   }
-  for (Index s = 0; s < kMaxSeeds; ++s) {
-    job.potentials[s] = potentials[s / Lanes::kWidth][s % Lanes::kWidth];
+  for (Index s = 0; s < Count; ++s) {
+    job.potentials[s] = std::accumulate(potentials[s], potentials[s] + kMaxLanes, 0.0);
   }
-  return won;
 }
+
+template <class T, int... Candidates>
+constexpr SeedKernels<T> seed_kernels(std::integer_sequence<int, Candidates...> /*counts*/) {
+  return {try_seeds<T, Candidates + 1>...};
+}
+using SeedCounts = std::make_integer_sequence<int, kMaxSeeds + 1>;

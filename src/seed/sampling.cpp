@@ -3,7 +3,8 @@
 namespace swiftmeans {
 namespace {
 
-// Each row's squared distance to the nearest seed so far, in floats or in doubles.
+// Each row's squared distance to the nearest seed so far, in floats or in doubles. The pass that
+// compares candidates cannot know the winner, so a block learns of it on its next visit.
 template <class T>
 class SeedDistances {
  public:
@@ -11,35 +12,45 @@ class SeedDistances {
       : rows_(rows),
         power_(power),
         team_(team),
-        nearest_(rows.n(), std::numeric_limits<T>::infinity()),
-        won_rows_(rows.n()),
-        won_distances_(rows.n() * kMaxSeeds),
+        nearest_(round_up(rows.n(), kMaxLanes), 0),
+        weights_(rows.weights().begin(), rows.weights().end()),
         blocks_(ceil_div(rows.n(), kBlockRows)),
-        panel_(rows.d() * kMaxLanes),
-        row_buffers_(team.size()) {}
+        row_buffers_(team.size()) {
+    std::fill_n(nearest_.data(), rows.n(), std::numeric_limits<T>::infinity());
+    if (rows.weighted()) weights_.resize(round_up(rows.n(), kMaxLanes));
+  }
+
+  // The distances must be up to date.
+  void add(int seed) {
+    latest_ = seed;
+    visit_all({});
+    weigh_blocks(0);
+  }
 
   // Adds the candidate that leaves the least sum of squares, and returns its row.
   int add_best(const std::vector<int>& candidates) {
-    lay_out(candidates);
-    team_.run(length(blocks_), rows_.n() * (rows_.d() + 4),
-              [&](Index b, Index worker) { try_block(b, length(candidates), worker); });
-    std::array<double, kMaxSeeds> potentials{};
+    if (candidates.size() == 1) {
+      add(candidates[0]);
+      return latest_;
+    }
+    visit_all(candidates);
+    Potentials sums{};
     for (const Block& block : blocks_)
-      add_row(potentials.data(), block.potentials.data(), 1, kMaxSeeds);
+      add_row(sums.data(), block.potentials.data(), 1, length(sums));
     const Index best =
-        std::min_element(potentials.begin(), potentials.begin() + length(candidates)) -
-        potentials.begin();
-    potential_ = potentials[best];
-    team_.run(length(blocks_), rows_.n(), [&](Index b, Index /*worker*/) { accept(b, best); });
-    weigh_blocks();
-    team_.watch().count_pass();
-    return candidates[best];
+        std::min_element(sums.data() + 1, sums.data() + 1 + length(candidates)) - sums.data();
+    latest_ = candidates[best - 1];
+    // Other powers need the distances themselves to weigh a block.
+    if (power_ != 2) visit_all({});
+    weigh_blocks(power_ == 2 ? best : 0);
+    return latest_;
   }
 
-  int draw(Random& random) const {
+  int draw(Random& random) {
     // Only rows equal to a seed are left.
     if (potential_ == 0) return static_cast<int>(random.below(rows_.n()));
     const Index b = random.pick(block_masses_);
+    if (blocks_[b].knows != latest_) visit(b, laid_out({}), 0, 0);
     const Block& block = blocks_[b];
     const Index first = b * kBlockRows;
     return static_cast<int>(first + random.pick(size_of(b), block.mass, [&](Index i) {
@@ -54,12 +65,13 @@ class SeedDistances {
 
  private:
   static constexpr bool kFloats = std::is_same_v<T, float>;
+  using Potentials = std::array<double, kMaxSeeds + 1>;
   // Masses are relative to the block's `unit` of squared distance, so no power overflows.
   struct alignas(64) Block {
-    std::array<double, kMaxSeeds> potentials;
-    Index won;
-    double unit;
-    double mass;
+    Potentials potentials{};
+    int knows = -1;  // the last seed that its distances include
+    double unit = 1;
+    double mass = 0;
   };
 
   [[nodiscard]] Index size_of(Index b) const {
@@ -71,72 +83,79 @@ class SeedDistances {
     return power_ == 1 ? std::sqrt(ratio) : std::pow(ratio, power_ / 2);
   }
   [[nodiscard]] double mass(Index row, double unit) const {
-    return rows_.weight(row) * raise(nearest_[row] / unit);
+    return rows_.weight(row) * (power_ == 2 ? nearest_[row] : raise(nearest_[row] / unit));
   }
 
-  void lay_out(const std::vector<int>& candidates) {
+  [[nodiscard]] std::vector<T> laid_out(std::vector<int> seeds) const {
+    seeds.insert(seeds.begin(), latest_);
     const Index d = rows_.d();
     std::vector<T> values(d);
-    for (Index lane = 0; lane < kMaxLanes; ++lane) {
-      if (lane < length(candidates)) {
-        if constexpr (kFloats) {
-          std::copy_n(rows_.points().floats() + rows_.stored_at(candidates[lane]) * d, d,
-                      values.data());
-        } else {
-          rows_.read(candidates[lane], values.data());
-        }
+    std::vector<T> panel(d * length(seeds));
+    for (Index s = 0; s < length(seeds); ++s) {
+      if constexpr (kFloats) {
+        std::copy_n(rows_.points().floats() + rows_.stored_at(seeds[s]) * d, d, values.data());
+      } else {
+        rows_.read(seeds[s], values.data());
       }
-      for (Index j = 0; j < d; ++j) panel_[j * kMaxLanes + lane] = values[j];
+      for (Index j = 0; j < d; ++j) panel[j * length(seeds) + s] = values[j];
     }
+    return panel;
   }
 
-  void try_block(Index b, Index /*candidates*/, Index worker) {
+  void visit_all(const std::vector<int>& candidates) {
+    const std::vector<T> panel = laid_out(candidates);
+    team_.run(length(blocks_), rows_.n() * (rows_.d() + 2) / 2, [&](Index b, Index worker) {
+      visit(b, panel, length(candidates), worker);
+      if (candidates.empty() && power_ != 2) raise_block(b);
+    });
+    team_.watch().count_pass();
+  }
+
+  void visit(Index b, const std::vector<T>& panel, Index candidates, Index worker) {
     const Index first = b * kBlockRows;
     const Index d = rows_.d();
     const FloatRows view = rows_.block(first, first + size_of(b));
+    const T* weights = rows_.weighted() ? weights_.data() + first : nullptr;
     SeedJob<T> job{nullptr,
                    nullptr,
-                   view.weights,
-                   nearest_.data() + first,
-                   panel_.data(),
+                   weights,
+                   panel.data(),
                    view.count,
                    d,
-                   blocks_[b].potentials.data(),
-                   won_rows_.data() + first,
-                   won_distances_.data() + first * kMaxSeeds};
+                   nearest_.data() + first,
+                   blocks_[b].potentials.data()};
     if constexpr (kFloats) {
       job.values = view.index != nullptr ? view.values : view.values + first * d;
       job.index = view.index;
-      blocks_[b].won = rows_.kernels().try_float_seeds(job);
+      rows_.kernels().try_float_seeds[candidates](job);
     } else {
       std::vector<double>& values = row_buffers_[worker];
       values.resize(view.count * d);
       for (Index i = 0; i < view.count; ++i) rows_.read(first + i, values.data() + i * d);
       job.values = values.data();
-      blocks_[b].won = rows_.kernels().try_double_seeds(job);
+      rows_.kernels().try_double_seeds[candidates](job);
     }
+    blocks_[b].knows = latest_;
   }
 
-  void accept(Index b, Index best) {
+  void raise_block(Index b) {
     Block& block = blocks_[b];
-    const Index first = b * kBlockRows;
-    T* nearest = nearest_.data() + first;
-    for (Index i = first; i < first + block.won; ++i)
-      nearest[won_rows_[i]] = won_distances_[i * kMaxSeeds + best];
-    if (power_ == 2) {
-      block.unit = 1;
-      block.mass = block.potentials[best];
-    } else if (block.won > 0) {
-      block.unit = *std::max_element(nearest, nearest + size_of(b));
-      block.mass = 0;
-      for (Index i = 0; i < size_of(b) && block.unit > 0; ++i)
-        block.mass += mass(first + i, block.unit);
-    }
+    const T* nearest = nearest_.data() + b * kBlockRows;
+    block.unit = *std::max_element(nearest, nearest + size_of(b));
+    block.mass = 0;
+    for (Index i = 0; i < size_of(b) && block.unit > 0; ++i)
+      block.mass += mass(b * kBlockRows + i, block.unit);
   }
 
-  void weigh_blocks() {
+  // `winner` is the latest seed's place among the potentials.
+  void weigh_blocks(Index winner) {
     double unit = std::numeric_limits<double>::min();
-    for (const Block& block : blocks_) unit = std::max(unit, block.unit);
+    potential_ = 0;
+    for (Block& block : blocks_) {
+      unit = std::max(unit, block.unit);
+      potential_ += block.potentials[winner];
+      if (power_ == 2) block.mass = block.potentials[winner];
+    }
     block_masses_.clear();
     for (const Block& block : blocks_)
       block_masses_.push_back(block.mass * raise(block.unit / unit));
@@ -146,12 +165,11 @@ class SeedDistances {
   double power_;
   Team& team_;
   Buffer<T> nearest_;
-  Buffer<int> won_rows_;
-  Buffer<T> won_distances_;
+  std::vector<T> weights_;
   std::vector<Block> blocks_;
   std::vector<double> block_masses_;
-  Buffer<T> panel_;
   std::vector<std::vector<double>> row_buffers_;
+  int latest_ = 0;
   double potential_ = 0;
 };
 
@@ -161,7 +179,7 @@ void extend(const Rows& rows, std::vector<int>& seeds, Index k, const Sampling& 
             double floor, Random& random, Team& team) {
   if (length(seeds) >= k) return;
   SeedDistances<T> distances(rows, sampling.power, team);
-  for (const int seed : seeds) distances.add_best({seed});
+  for (const int seed : seeds) distances.add(seed);
   std::vector<int> candidates(sampling.candidates);
   while (length(seeds) < k && distances.potential() >= floor) {
     for (int& candidate : candidates) candidate = distances.draw(random);
