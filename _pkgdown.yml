@@ -35,6 +35,11 @@ reference:
       - kphi_means
       - trimmed_kmeans
       - predict.swiftmeans_trimmed
+      - kmedians
+      - spherical_kmeans
+      - minkowski_kmeans
+      - fuzzy_cmeans
+      - predict.swiftmeans_fuzzy
       - gaussian_mixture
       - predict.swiftmeans_mixture
       - logLik.swiftmeans_mixture

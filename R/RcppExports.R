@@ -37,6 +37,30 @@ cpp_class_edges <- function(input, k, settings) {
     .Call(`_swiftmeans_cpp_class_edges`, input, k, settings)
 }
 
+cpp_medians <- function(input, plan, settings) {
+    .Call(`_swiftmeans_cpp_medians`, input, plan, settings)
+}
+
+cpp_minkowski <- function(input, plan, power, smoothing, settings) {
+    .Call(`_swiftmeans_cpp_minkowski`, input, plan, power, smoothing, settings)
+}
+
+cpp_spherical <- function(input, plan, settings) {
+    .Call(`_swiftmeans_cpp_spherical`, input, plan, settings)
+}
+
+cpp_fuzzy <- function(input, plan, m, tolerance, settings) {
+    .Call(`_swiftmeans_cpp_fuzzy`, input, plan, m, tolerance, settings)
+}
+
+cpp_directions <- function(values, scale, settings) {
+    .Call(`_swiftmeans_cpp_directions`, values, scale, settings)
+}
+
+cpp_measure <- function(values, centers, factors, power, fuzziness, scale, distances, settings) {
+    .Call(`_swiftmeans_cpp_measure`, values, centers, factors, power, fuzziness, scale, distances, settings)
+}
+
 cpp_mixture <- function(input, plan, settings) {
     .Call(`_swiftmeans_cpp_mixture`, input, plan, settings)
 }

@@ -75,13 +75,15 @@ select_columns <- function(x, names, arg, call) {
   new_table(table$values[at], table$n, length(at), names, table$row_names)
 }
 
-# New rows in the columns of a fit.
+# New rows in the columns of a fit. A spherical fit sees only their directions.
 new_rows <- function(fit, x, arg, call) {
   if (missing(x)) fail_without_data(arg, call)
+  spherical <- inherits(fit, "swiftmeans_spherical")
   # On a classed list, each `$` looks for a method.
   fit <- unclass(fit)
   if (!is.null(fit$terms)) x <- apply_terms(fit$terms, x, arg, call)
-  matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call)
+  table <- matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call)
+  if (spherical) as_directions(table, fit$scale, arg, new_engine(1L, call), call) else table
 }
 
 # Finite centres, as a matrix with the columns of `input`.

@@ -137,7 +137,7 @@ check_enough_rows <- function(input, k, arg, engine, call) {
   whole <- input$whole
   fail("too_few_rows", call = call, k = k, distinct = distinct, paste0(
     "{.arg {arg}} asks for {k} clusters, but the data have only {distinct} distinct ",
-    if (!all(whole$complete)) "complete ", "row{?s}",
+    if (!all(whole$complete)) "complete ", input$row_noun %||% "row", "{?s}",
     if (sum(whole$complete) > sum(whole$fitted)) " with positive weight", "."
   ))
 }

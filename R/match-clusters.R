@@ -141,7 +141,7 @@ cheapest_path <- function(cost, column, serves, row_price, column_price) {
 # The fields, of any model, that have an entry for each cluster, and along which dimension.
 cluster_fields <- c(
   size = 1L, weight = 1L, withinss = 1L, centers = 1L, proportions = 1L, variances = 1L,
-  collapsed = 1L, covariances = 3L, cholesky = 3L
+  collapsed = 1L, covariances = 3L, cholesky = 3L, feature_weights = 1L, membership = 2L
 )
 
 # Cluster `old[j]` becomes cluster j. Names stay in place, since they are the numbers.

@@ -1,7 +1,8 @@
 #' Assign new rows to clusters
 #'
 #' Finds each row's nearest centre, after the formula and the scaling of the fit. A row equally
-#' near two centres takes the lower number.
+#' near two centres takes the lower number. Fits from [kmedians()], [spherical_kmeans()] and
+#' [minkowski_kmeans()] measure nearness and distance by their own metrics.
 #'
 #' @param object A fit from [swiftmeans()].
 #' @param newdata Rows in the data's own units. Columns are matched by name and spare ones are
@@ -42,10 +43,9 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
 }
 
 # The nearest centres, named by row, with "none", their "own" or "all" distances.
-nearest <- function(fit, table, distances, arg, threads, call) {
+nearest <- function(fit, table, distances, arg, threads, call, measure = measure_rows) {
   engine <- new_engine(threads, call)
-  fit <- unclass(fit)
-  found <- cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
+  found <- measure(fit, table, distances, engine)
   if (anyNA(found$cluster)) {
     suspects <- which(!cpp_ranges(table$values, engine)$finite)
     incomplete <- check_values(table, suspects, arg, call, omit = TRUE)
@@ -56,9 +56,20 @@ nearest <- function(fit, table, distances, arg, threads, call) {
   found
 }
 
+# A model with a metric of its own has a method.
+measure_rows <- function(fit, table, distances, engine) {
+  UseMethod("measure_rows")
+}
+
+#' @export
+measure_rows.default <- function(fit, table, distances, engine) {
+  fit <- unclass(fit)
+  cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
+}
+
 radial_basis <- function(distance, fit, sigma, call) {
   if (is.null(sigma)) {
-    sigma <- sqrt(fit$tot.withinss / sum(fit$weight))
+    sigma <- fit[["rms_distance"]] %||% sqrt(fit$tot.withinss / sum(fit$weight))
   } else if (!is_number(sigma) || !is.finite(sigma) || sigma <= 0) {
     reject(sigma, "sigma", "a positive number", call)
   }

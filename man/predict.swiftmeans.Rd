@@ -40,7 +40,8 @@ A row with a missing value gives \code{NA}; an infinite value is an error.
 }
 \description{
 Finds each row's nearest centre, after the formula and the scaling of the fit. A row equally
-near two centres takes the lower number.
+near two centres takes the lower number. Fits from \code{\link[=kmedians]{kmedians()}}, \code{\link[=spherical_kmeans]{spherical_kmeans()}} and
+\code{\link[=minkowski_kmeans]{minkowski_kmeans()}} measure nearness and distance by their own metrics.
 }
 \examples{
 fit <- swiftmeans(iris[1:4], 3, scale = TRUE)

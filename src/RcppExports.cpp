@@ -119,6 +119,87 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_medians
+Rcpp::List cpp_medians(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_medians(SEXP inputSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_medians(input, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_minkowski
+Rcpp::List cpp_minkowski(const Rcpp::List& input, const Rcpp::List& plan, double power, double smoothing, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_minkowski(SEXP inputSEXP, SEXP planSEXP, SEXP powerSEXP, SEXP smoothingSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< double >::type smoothing(smoothingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_minkowski(input, plan, power, smoothing, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_spherical
+Rcpp::List cpp_spherical(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_spherical(SEXP inputSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_spherical(input, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fuzzy
+Rcpp::List cpp_fuzzy(const Rcpp::List& input, const Rcpp::List& plan, double m, double tolerance, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_fuzzy(SEXP inputSEXP, SEXP planSEXP, SEXP mSEXP, SEXP toleranceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< double >::type m(mSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fuzzy(input, plan, m, tolerance, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_directions
+Rcpp::List cpp_directions(SEXP values, SEXP scale, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_directions(SEXP valuesSEXP, SEXP scaleSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_directions(values, scale, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_measure
+Rcpp::List cpp_measure(SEXP values, SEXP centers, SEXP factors, double power, double fuzziness, SEXP scale, const std::string& distances, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_measure(SEXP valuesSEXP, SEXP centersSEXP, SEXP factorsSEXP, SEXP powerSEXP, SEXP fuzzinessSEXP, SEXP scaleSEXP, SEXP distancesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< double >::type fuzziness(fuzzinessSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type distances(distancesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_measure(values, centers, factors, power, fuzziness, scale, distances, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mixture
 Rcpp::List cpp_mixture(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_mixture(SEXP inputSEXP, SEXP planSEXP, SEXP settingsSEXP) {
@@ -279,6 +360,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},
     {"_swiftmeans_cpp_nearest", (DL_FUNC) &_swiftmeans_cpp_nearest, 5},
     {"_swiftmeans_cpp_class_edges", (DL_FUNC) &_swiftmeans_cpp_class_edges, 3},
+    {"_swiftmeans_cpp_medians", (DL_FUNC) &_swiftmeans_cpp_medians, 3},
+    {"_swiftmeans_cpp_minkowski", (DL_FUNC) &_swiftmeans_cpp_minkowski, 5},
+    {"_swiftmeans_cpp_spherical", (DL_FUNC) &_swiftmeans_cpp_spherical, 3},
+    {"_swiftmeans_cpp_fuzzy", (DL_FUNC) &_swiftmeans_cpp_fuzzy, 5},
+    {"_swiftmeans_cpp_directions", (DL_FUNC) &_swiftmeans_cpp_directions, 3},
+    {"_swiftmeans_cpp_measure", (DL_FUNC) &_swiftmeans_cpp_measure, 8},
     {"_swiftmeans_cpp_mixture", (DL_FUNC) &_swiftmeans_cpp_mixture, 3},
     {"_swiftmeans_cpp_classify", (DL_FUNC) &_swiftmeans_cpp_classify, 6},
     {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},

@@ -2,6 +2,7 @@
 #ifndef SWIFTMEANS_GLUE_H
 #define SWIFTMEANS_GLUE_H
 
+#include "assign/nearest.h"
 #include "data/dataset.h"
 #include "support/random.h"
 
@@ -84,6 +85,18 @@ inline Dataset as_dataset(const Rcpp::List& input, Engine& engine) {
   return {as_table(input["values"]),
           Frame(as_ranges(input["ranges"]), as_vector(input["scale"]), true),
           as_pointer(input["weights"]), engine.kernels, engine.team};
+}
+
+// What find(output) writes for n rows and k centres, with "none", their "own" or "all" distances.
+template <class Find>
+Rcpp::List as_r_nearest(Index n, Index k, const std::string& distances, const Find& find) {
+  const Index columns = distances == "all" ? k : static_cast<Index>(distances == "own");
+  Rcpp::IntegerVector cluster = Rcpp::no_init(n);
+  Rcpp::NumericVector distance = Rcpp::no_init(n * columns);
+  find({cluster.begin(), NA_INTEGER, distances == "own" ? distance.begin() : nullptr,
+        distances == "all" ? distance.begin() : nullptr});
+  if (distances == "all") distance.attr("dim") = Rcpp::Dimension(n, columns);
+  return Rcpp::List::create(Rcpp::Named("cluster") = cluster, Rcpp::Named("distance") = distance);
 }
 
 }  // namespace swiftmeans

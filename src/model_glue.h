@@ -3,10 +3,25 @@
 #define SWIFTMEANS_MODEL_GLUE_H
 
 #include "glue.h"
-#include "models/objective.h"
+#include "models/minimise.h"
 #include "partition/squares.h"
 
 namespace swiftmeans {
+
+// `plan` is the list that plan_model() makes in R.
+inline Solution follow_plan(Objective& objective, const Dataset& data, const Rcpp::List& plan,
+                            Team& team) {
+  const Budget budget{Rcpp::as<int>(plan["iter_max"]), Rcpp::as<int>(plan["nstart"]),
+                      plan["effort"]};
+  SEXP start = plan["start"];
+  if (start == R_NilValue) {
+    return minimise(objective, data.rows(), Rcpp::as<int>(plan["k"]), budget,
+                    as_random(plan["seed"]), team);
+  }
+  objective.prepare(data.rows(), team);
+  return objective.descend(data.rows(), data.frame().to_working(as_matrix(start)),
+                           {budget.max_iterations}, team);
+}
 
 // Cluster order[c] gets the number c + 1, and a row of which no weight counts gets 0.
 inline Rcpp::List as_r_solution(const Solution& solution, const std::vector<int>& order,

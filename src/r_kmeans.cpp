@@ -88,15 +88,9 @@ Rcpp::List cpp_nearest(SEXP values, SEXP centers, SEXP scale, const std::string&
   Engine engine(settings);
   const Table table = as_table(values);
   const Matrix points = as_matrix(centers);
-  const Index columns = distances == "all" ? points.rows() : static_cast<Index>(distances == "own");
-  Rcpp::IntegerVector cluster = Rcpp::no_init(table.n);
-  Rcpp::NumericVector distance = Rcpp::no_init(table.n * columns);
-  const NearestOutput out{cluster.begin(), NA_INTEGER,
-                          distances == "own" ? distance.begin() : nullptr,
-                          distances == "all" ? distance.begin() : nullptr};
-  find_nearest(table, points, as_vector(scale), engine.kernels, out, engine.team);
-  if (distances == "all") distance.attr("dim") = Rcpp::Dimension(table.n, columns);
-  return Rcpp::List::create(Rcpp::Named("cluster") = cluster, Rcpp::Named("distance") = distance);
+  return as_r_nearest(table.n, points.rows(), distances, [&](const NearestOutput& out) {
+    find_nearest(table, points, as_vector(scale), engine.kernels, out, engine.team);
+  });
 }
 
 // The least and the greatest value of each optimal class of one column.

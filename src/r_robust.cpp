@@ -1,7 +1,6 @@
 // Glue for trimmed k-means and k-phi-means.
 #include "model_glue.h"
 #include "models/kphi.h"
-#include "models/minimise.h"
 #include "models/trimmed.h"
 
 using namespace swiftmeans;
@@ -9,18 +8,10 @@ using namespace swiftmeans;
 namespace {
 
 // `to_objective` turns a score into the caller's objective.
-template <class Convert>
-Rcpp::List fit_objective(const Objective& objective, const Dataset& data, const Rcpp::List& plan,
-                         Team& team, const Convert& to_objective) {
-  const Budget budget{Rcpp::as<int>(plan["iter_max"]), Rcpp::as<int>(plan["nstart"]),
-                      plan["effort"]};
-  SEXP start = plan["start"];
-  Solution solution =
-      start == R_NilValue
-          ? minimise(objective, data.rows(), Rcpp::as<int>(plan["k"]), budget,
-                     as_random(plan["seed"]), team)
-          : objective.descend(data.rows(), data.frame().to_working(as_matrix(start)),
-                              {budget.max_iterations}, team);
+template <class Model, class Convert>
+Rcpp::List fit_objective(Model objective, const Dataset& data, const Rcpp::List& plan, Team& team,
+                         const Convert& to_objective) {
+  Solution solution = follow_plan(objective, data, plan, team);
   for (double& score : solution.history) score = to_objective(score);
   return as_r_solution(solution, numbering(solution.centers, plan), data, team);
 }

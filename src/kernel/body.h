@@ -10,6 +10,8 @@
 // These build on the tiles and the lists.
 #include "kernel/screen_body.h"
 #include "kernel/seeds_body.h"
+// The metrics build on the Gaussians and the pairs.
+#include "kernel/metric_body.h"
 
 const Kernels& kernels() {
   static constexpr Kernels set{kName,
@@ -17,6 +19,7 @@ const Kernels& kernels() {
                                range,
                                pack,
                                {log_densities, normalise, add_moments},
+                               kMetricKernels,
                                screen,
                                distances,
                                pair_sums,

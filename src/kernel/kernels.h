@@ -4,6 +4,7 @@
 #define SWIFTMEANS_KERNEL_KERNELS_H
 
 #include "kernel/gaussian.h"
+#include "kernel/metric.h"
 #include "support/common.h"
 
 #include <string>
@@ -128,6 +129,7 @@ struct Kernels {
   // Returns whether the floats hold the values exactly.
   bool (*pack)(const PackJob& job);
   GaussianKernels gaussian;
+  MetricKernels metric;
   // Restores the bounds after the centres moved, and relabels the rows that they no longer pin.
   // Returns the number of findings.
   Index (*screen)(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,

@@ -108,8 +108,9 @@ Index scaled(double effort, Index count) {
   return static_cast<Index>(std::min(std::ceil(effort * static_cast<double>(count)), 1e15));
 }
 
-Solution search_rows(const Objective& objective, const Rows& rows, Index k, const Budget& budget,
+Solution search_rows(Objective& objective, const Rows& rows, Index k, const Budget& budget,
                      const Random& random, Team& team) {
+  objective.prepare(rows, team);
   Random first = random.branch(0);
   Search search(objective, rows, objective.seed(rows, k, first, team), budget.max_iterations, team);
   search.restart(budget.starts - 1, random.branch(1));
@@ -120,7 +121,7 @@ Solution search_rows(const Objective& objective, const Rows& rows, Index k, cons
 
 }  // namespace
 
-Solution minimise(const Objective& objective, const Rows& rows, Index k, const Budget& budget,
+Solution minimise(Objective& objective, const Rows& rows, Index k, const Budget& budget,
                   const Random& random, Team& team) {
   const Index size = std::max<Index>(8192, 256 * k);
   if (rows.n() <= 2 * size || (budget.starts == 1 && budget.effort == 0))
@@ -128,8 +129,9 @@ Solution minimise(const Objective& objective, const Rows& rows, Index k, const B
 
   Random draws = random.branch(3);
   const Rows sample = rows.subset(uniform_sample(rows.n(), size, draws));
-  Search search(objective, rows, search_rows(objective, sample, k, budget, random, team).centers,
-                budget.max_iterations, team);
+  Matrix start = search_rows(objective, sample, k, budget, random, team).centers;
+  objective.prepare(rows, team);
+  Search search(objective, rows, std::move(start), budget.max_iterations, team);
   // These find the rare, costly rows that the sample missed.
   search.swap(scaled(budget.effort, 2 * kRound), random.branch(4));
   return search.take();

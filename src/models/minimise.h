@@ -13,7 +13,7 @@ struct Budget {
 };
 
 // Large data are searched on a sample, and converged on all rows.
-Solution minimise(const Objective& objective, const Rows& rows, Index k, const Budget& budget,
+Solution minimise(Objective& objective, const Rows& rows, Index k, const Budget& budget,
                   const Random& random, Team& team);
 
 }  // namespace swiftmeans

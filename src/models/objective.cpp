@@ -10,12 +10,6 @@ std::vector<double> squares_to(const Rows& rows, int row, Team& team) {
   return own_distances(rows, std::vector<int>(rows.n()), rows.take({row}), team);
 }
 
-double weighted_sum(const Rows& rows, const std::vector<double>& values) {
-  double sum = 0;
-  for (Index i = 0; i < rows.n(); ++i) sum += rows.weight(i) * values[i];
-  return sum;
-}
-
 struct Candidate {
   int row = -1;
   double cost = kInfinity;
@@ -40,6 +34,12 @@ Candidate first_seed(const Rows& rows, Random& random, Team& team) {
 }
 
 }  // namespace
+
+double weighted_sum(const Rows& rows, const std::vector<double>& values) {
+  double sum = 0;
+  for (Index i = 0; i < rows.n(); ++i) sum += rows.weight(i) * values[i];
+  return sum;
+}
 
 Matrix Objective::seed(const Rows& rows, Index k, Random& random, Team& team) const {
   Candidate first = first_seed(rows, random, team);

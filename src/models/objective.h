@@ -12,6 +12,7 @@ struct Solution {
   std::vector<double> weights;  // what counts of each row's weight; empty when all of it does
   std::vector<double> history;  // the score at the start and after each move of the centres
   bool converged = false;
+  Matrix factors{};  // each cluster's weights for the columns, where a model learns them
 
   // Not negative, and lower for a better solution.
   [[nodiscard]] double score() const { return history.back(); }
@@ -38,6 +39,9 @@ class Objective {
  public:
   virtual ~Objective() = default;
 
+  // Comes before the descents on these rows, which may share what it builds.
+  virtual void prepare(const Rows& /*rows*/, Team& /*team*/) {}
+
   // Whether any thread may call the other members.
   [[nodiscard]] virtual bool concurrent() const { return true; }
 
@@ -53,6 +57,8 @@ class Objective {
   // The score never rises. A cluster ends empty only if every row that counts lies on a centre.
   virtual Solution descend(const Rows& rows, Matrix start, const Stop& stop, Team& team) const = 0;
 };
+
+double weighted_sum(const Rows& rows, const std::vector<double>& values);
 
 // Draws `candidates` rows in proportion to weight * cost, and returns the one that would leave the
 // least cost as a further centre. Lowers the rows' `squares` to allow for it.

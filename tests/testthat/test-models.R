@@ -3,6 +3,10 @@ models <- list(
   trimmed = \(...) trimmed_kmeans(..., trim = 0.1),
   power = \(...) kphi_means(..., power = 1),
   phi = \(...) kphi_means(..., phi = \(d) sqrt(1 + d^2)),
+  medians = kmedians,
+  cosine = spherical_kmeans,
+  minkowski = \(...) minkowski_kmeans(..., power = 1.6),
+  fuzzy = \(...) fuzzy_cmeans(..., m = 1.7),
   full = \(...) gaussian_mixture(..., covariance = "full"),
   spherical = \(...) gaussian_mixture(..., covariance = "spherical")
 )
@@ -19,7 +23,7 @@ for (name in names(models)) {
     expect_equal(fit[same], copies[same], tolerance = 1e-6)
     expect_identical(predict(fit, x), fit$cluster)
     expect_identical(fit$size, tabulate(fit$cluster, 3L))
-    expect_identical(order(fit$centers[, 1L]), c(2L, 1L, 3L))
+    if (name != "cosine") expect_identical(order(fit$centers[, 1L]), c(2L, 1L, 3L))
   })
 
   test_that(paste(name, "with scale = TRUE is the fit of the standardised data"), {
@@ -42,8 +46,9 @@ for (name in names(models)) {
     expect_identical(predict(fit), fit$cluster)
     expect_identical(predict(fit, airquality), fit$cluster)
     x <- cbind(log(airquality$Ozone), airquality$Wind)
-    distances <- distances_between(x, fit$centers)
-    expect_equal(unname(predict(fit, airquality, type = "dist")), distances)
+    distances <- unname(predict(fit, airquality, type = "dist"))
+    # The other metrics are checked in test-metrics.R.
+    if (is.null(fit$rms_distance)) expect_equal(distances, distances_between(x, fit$centers))
     expect_equal(unname(predict(fit, airquality, type = "rbf", sigma = 1)), exp(-distances^2 / 2))
     expect_equal(sum(residuals(fit, airquality)^2, na.rm = TRUE), fit$tot.withinss)
     expect_identical(nobs(fit), 116L)
@@ -56,7 +61,7 @@ for (name in names(models)) {
   })
 
   test_that(paste(name, "is fixed by the seed, whatever the threads and instructions"), {
-    x <- three_groups(if (name == "trimmed") 17001L else 3001L, 5L)
+    x <- three_groups(if (name %in% c("trimmed", "medians")) 17001L else 3001L, 5L)
     fit_with <- function(threads, simd) {
       withr::local_envvar(SWIFTMEANS_SIMD = simd)
       withr::with_seed(1, fit_model(x, 3, nstart = 3, threads = threads))

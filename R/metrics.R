@@ -1,0 +1,35 @@
+# What the fits with a metric of their own share.
+
+# As new_model() and finish_model() together, for a `result` with each row's own `distance`.
+metric_model <- function(result, model, algorithm, measure, fields, input, plan, threads, call) {
+  if (result$converged && any(result$weight == 0)) {
+    fail("too_few_rows", call = call, k = plan$k, distinct = sum(result$weight > 0), paste(
+      "{.arg centers} asks for {plan$k} clusters, but this metric tells only",
+      "{sum(result$weight > 0)} group{?s} of rows apart."
+    ))
+  }
+  fields$rms_distance <- root_mean_square(result$distance, input$weights)
+  fit <- new_model(result, model, algorithm, measure, fields, input)
+  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
+  finish_model(fit, label, input, plan, call)
+}
+
+# Scaled so that no square or sum overflows.
+root_mean_square <- function(values, weights) {
+  peak <- max(values)
+  if (peak == 0 || peak == Inf) {
+    return(peak)
+  }
+  squares <- (values / peak)^2
+  if (is.null(weights)) {
+    return(peak * sqrt(mean(squares)))
+  }
+  peak * sqrt(stats::weighted.mean(squares, weights / max(weights)))
+}
+
+check_exponent <- function(value, most, arg, call) {
+  if (!is_number(value) || value <= 1 || value > most) {
+    reject(value, arg, paste("a number above 1 and at most", most), call)
+  }
+  as.double(value)
+}

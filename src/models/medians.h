@@ -1,0 +1,31 @@
+// k-medians (Bradley, Mangasarian and Street 1997): the weighted sum of Manhattan distances.
+#ifndef SWIFTMEANS_MODELS_MEDIANS_H
+#define SWIFTMEANS_MODELS_MEDIANS_H
+
+#include "models/alternation.h"
+
+namespace swiftmeans {
+
+// The score is that sum, in working units.
+class Medians : public Alternation {
+ public:
+  Medians() : Alternation(1) {}
+
+  // Sorts each column once, after which one pass over a column finds every cluster's median.
+  void prepare(const Rows& rows, Team& team) override;
+  void to_costs(std::vector<double>& squares, double reach) const override;
+
+ private:
+  [[nodiscard]] double score(const Rows& rows, const Solution& now,
+                             const std::vector<double>& distances) const override;
+  void fit_clusters(const Rows& rows, const std::vector<double>& masses, Solution& now,
+                    Team& team) const override;
+  template <class Weight>
+  void fit_column(Index j, const Weight& weight, const std::vector<double>& masses,
+                  Solution& now) const;
+
+  std::vector<std::vector<int>> orders_;  // by column
+};
+
+}  // namespace swiftmeans
+#endif
