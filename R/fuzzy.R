@@ -15,7 +15,7 @@
 #' @param m The fuzziness: above 1 and at most 20. Near 1 the fit is that of k-means, and with a
 #'   high `m` all memberships approach `1 / k`.
 #' @param tolerance A descent ends when moving the centres, with the memberships held, would lower
-#'   the objective by at most this share.
+#'   the objective by at most this share. The search ranks its trials more roughly.
 #' @return A list of class `c("swiftmeans_fuzzy", "swiftmeans")`:
 #' \describe{
 #'   \item{`membership`}{A row for each row of the data and a column for each cluster.}
@@ -42,7 +42,7 @@
 #' fit
 #' round(fit$membership[c(1, 51, 101), ], 2)
 #' @export
-fuzzy_cmeans <- function(x, centers, m = 2, ..., iter.max = 10000L, nstart = 4L, effort = 1,
+fuzzy_cmeans <- function(x, centers, m = 2, ..., iter.max = 10000L, nstart = 3L, effort = 1,
                          tolerance = 1e-10, data = NULL, weights = NULL, scale = FALSE,
                          na.action = na.fail, threads = NULL) {
   call <- sys.call()

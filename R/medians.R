@@ -33,7 +33,7 @@
 #' fit
 #' predict(fit, iris[c(1, 51, 101), ], type = "distance")
 #' @export
-kmedians <- function(x, centers, ..., iter.max = 10000L, nstart = 4L, effort = 1, data = NULL,
+kmedians <- function(x, centers, ..., iter.max = 10000L, nstart = 3L, effort = 1, data = NULL,
                      weights = NULL, scale = FALSE, na.action = na.fail, threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)

@@ -10,7 +10,7 @@ fuzzy_cmeans(
   m = 2,
   ...,
   iter.max = 10000L,
-  nstart = 4L,
+  nstart = 3L,
   effort = 1,
   tolerance = 1e-10,
   data = NULL,
@@ -40,7 +40,7 @@ high \code{m} all memberships approach \code{1 / k}.}
 \item{effort}{Multiplies the budget of the search; 0 turns it off.}
 
 \item{tolerance}{A descent ends when moving the centres, with the memberships held, would lower
-the objective by at most this share.}
+the objective by at most this share. The search ranks its trials more roughly.}
 
 \item{data}{The data frame for a formula. The fit keeps the constants and functions that the
 formula names, so that \code{predict()} works in a later session.}

@@ -9,7 +9,7 @@ kmedians(
   centers,
   ...,
   iter.max = 10000L,
-  nstart = 4L,
+  nstart = 3L,
   effort = 1,
   data = NULL,
   weights = NULL,

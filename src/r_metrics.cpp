@@ -34,23 +34,29 @@ class Fitter {
     return std::ldexp(working, -data_.frame().exponent());
   }
 
+  Solution search(Objective& objective, const Rcpp::List& plan) {
+    return follow_plan(objective, data_, plan, engine_.team);
+  }
+
+  Solution descend(const Objective& objective, const Solution& from, const Stop& stop) {
+    return objective.descend(data_.rows(), from.centers, stop, engine_.team);
+  }
+
   // A `power` of 0 stands for Euclidean distance. `to_objective` turns a score into the caller's.
   template <class Convert>
-  Rcpp::List fit(Objective& objective, double power, const Rcpp::List& plan,
-                 const Convert& to_objective) {
-    Team& team = engine_.team;
-    Solution best = follow_plan(objective, data_, plan, team);
+  Rcpp::List report(const Objective& objective, Solution best, double power, const Rcpp::List& plan,
+                    const Convert& to_objective) {
     // Numbering the clusters can send tied rows elsewhere, which may open a further descent.
     for (;;) {
       renumber(best, numbering(best.centers, plan));
       if (!relabel(best, power) || !best.converged) break;
       const Stop stop{Rcpp::as<int>(plan["iter_max"]), best.score()};
-      Solution next = objective.descend(data_.rows(), best.centers, stop, team);
+      Solution next = descend(objective, best, stop);
       if (!stop.beaten_by(next.score())) break;
       best = std::move(next);
     }
     for (double& score : best.history) score = to_objective(score);
-    Rcpp::List result = as_r_solution(best, sequence(0, best.centers.rows()), data_, team);
+    Rcpp::List result = as_r_solution(best, sequence(0, best.centers.rows()), data_, engine_.team);
     result["distance"] = distances_;
     if (best.factors.rows() > 0) result["factors"] = as_r_matrix(best.factors);
     return result;
@@ -86,7 +92,7 @@ Rcpp::List cpp_medians(const Rcpp::List& input, const Rcpp::List& plan,
                        const Rcpp::List& settings) {
   Fitter fitter(input, settings);
   Medians objective;
-  return fitter.fit(objective, 1, plan, [&](double score) {
+  return fitter.report(objective, fitter.search(objective, plan), 1, plan, [&](double score) {
     return fitter.data().unscale_weight(fitter.to_length(score));
   });
 }
@@ -96,7 +102,7 @@ Rcpp::List cpp_minkowski(const Rcpp::List& input, const Rcpp::List& plan, double
                          double smoothing, const Rcpp::List& settings) {
   Fitter fitter(input, settings);
   Minkowski objective(power, smoothing);
-  return fitter.fit(objective, power, plan, [&](double score) {
+  return fitter.report(objective, fitter.search(objective, plan), power, plan, [&](double score) {
     const double norm = fitter.to_length(std::pow(score, 1 / power) * objective.unit());
     return fitter.data().unscale_weight(std::pow(norm, power));
   });
@@ -108,17 +114,24 @@ Rcpp::List cpp_spherical(const Rcpp::List& input, const Rcpp::List& plan,
                          const Rcpp::List& settings) {
   Fitter fitter(input, settings, false);
   Spherical objective;
-  return fitter.fit(objective, 0, plan,
-                    [&](double score) { return fitter.data().unscale_squares(score) / 2; });
+  return fitter.report(objective, fitter.search(objective, plan), 0, plan,
+                       [&](double score) { return fitter.data().unscale_squares(score) / 2; });
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fuzzy(const Rcpp::List& input, const Rcpp::List& plan, double m, double tolerance,
                      const Rcpp::List& settings) {
   Fitter fitter(input, settings);
-  Fuzzy objective(m, tolerance);
-  return fitter.fit(objective, 0, plan,
-                    [&](double score) { return fitter.data().unscale_squares(score); });
+  Fuzzy objective(m);
+  // Most of a descent's steps go on its last digits, which only the search's winner needs.
+  const double rough = Rf_isNull(plan["start"]) == TRUE ? std::max(tolerance, 1e-4) : tolerance;
+  objective.set_tolerance(rough);
+  Solution best = fitter.search(objective, plan);
+  objective.set_tolerance(tolerance);
+  if (best.converged && rough > tolerance)
+    best = fitter.descend(objective, best, {Rcpp::as<int>(plan["iter_max"])});
+  return fitter.report(objective, std::move(best), 0, plan,
+                       [&](double score) { return fitter.data().unscale_squares(score); });
 }
 
 // The rows at unit length, and the first row of zeros or else 0.

@@ -9,8 +9,11 @@ namespace swiftmeans {
 
 class Fuzzy : public GuidedBySquares {
  public:
-  // A descent ends when moving the centres would gain at most `tolerance` of the score.
-  Fuzzy(double m, double tolerance) : m_(m), tolerance_(tolerance) {}
+  explicit Fuzzy(double m) : m_(m) {}
+
+  // A descent ends when moving the centres would gain at most this share of the score.
+  void set_tolerance(double tolerance) { tolerance_ = tolerance; }
+  [[nodiscard]] double swap_share() const override { return 0.125; }
 
   void prepare(const Rows& rows, Team& team) override { tiles_ = Tiles(rows, team); }
 
@@ -26,7 +29,7 @@ class Fuzzy : public GuidedBySquares {
   Step step_from(const Rows& rows, Matrix centers, Team& team) const;
 
   double m_;
-  double tolerance_;
+  double tolerance_ = 0;
   Tiles tiles_;
 };
 

@@ -13,6 +13,7 @@ class Medians : public Alternation {
 
   // Sorts each column once, after which one pass over a column finds every cluster's median.
   void prepare(const Rows& rows, Team& team) override;
+  [[nodiscard]] double swap_share() const override { return 0.125; }
   void to_costs(std::vector<double>& squares, double reach) const override;
 
  private:

@@ -115,7 +115,7 @@ Solution search_rows(Objective& objective, const Rows& rows, Index k, const Budg
   Search search(objective, rows, objective.seed(rows, k, first, team), budget.max_iterations, team);
   search.restart(budget.starts - 1, random.branch(1));
   const Index swaps = std::min(16 + 8 * k, std::max<Index>(64, 2'000'000 / rows.n()));
-  search.swap(scaled(budget.effort, swaps), random.branch(2));
+  search.swap(scaled(budget.effort * objective.swap_share(), swaps), random.branch(2));
   return search.take();
 }
 
@@ -133,7 +133,7 @@ Solution minimise(Objective& objective, const Rows& rows, Index k, const Budget&
   objective.prepare(rows, team);
   Search search(objective, rows, std::move(start), budget.max_iterations, team);
   // These find the rare, costly rows that the sample missed.
-  search.swap(scaled(budget.effort, 2 * kRound), random.branch(4));
+  search.swap(scaled(budget.effort * objective.swap_share(), 2 * kRound), random.branch(4));
   return search.take();
 }
 

@@ -42,6 +42,9 @@ class Objective {
   // Comes before the descents on these rows, which may share what it builds.
   virtual void prepare(const Rows& /*rows*/, Team& /*team*/) {}
 
+  // How much of the usual number of swaps the search spends. Descents that keep no bounds are dear.
+  [[nodiscard]] virtual double swap_share() const { return 1; }
+
   // Whether any thread may call the other members.
   [[nodiscard]] virtual bool concurrent() const { return true; }
 

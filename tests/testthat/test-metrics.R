@@ -50,7 +50,7 @@ test_that("k-medians finds the optimum of small cases, and keeps its medians whe
   for (case in 1:5) {
     x <- matrix(rnorm(18), 9L)
     least <- least_of_two(x, \(part) sum(manhattan(part, t(column_medians(part)))))
-    expect_equal(unname(kmedians(x, 2)$objective), least)
+    expect_equal(unname(kmedians(x, 2, effort = 16)$objective), least)
   }
   for (case in 1:20) {
     x <- matrix(sample(6L, 120L, replace = TRUE), 60L) + 0
