@@ -81,7 +81,7 @@ for (name in names(models)) {
     expect_warning(fit <- fit_model(x, start, iter.max = 1), class = "swiftmeans_warning_convergence")
     expect_identical(c(fit$iter, fit$ifault), c(2L, 2L))
     expect_identical(predict(fit, x), fit$cluster)
-    expect_warning(fit_model(x, x[1:3, ], nstart = 3), class = "swiftmeans_warning_ignored")
+    expect_warning(fit_model(x, x[1:3, ], nstart = 5), class = "swiftmeans_warning_ignored")
     expect_error(fit_model(x), class = "swiftmeans_error_argument")
     expect_error(fit_model(x, 2, starts = 2), class = "swiftmeans_error_argument")
     expect_error(fit_model(x, 2, nstart = 0), class = "swiftmeans_error_argument")
