@@ -73,7 +73,7 @@ Fit search(const Rows& rows, const Start& start, const FitOptions& options, cons
   if (!fit.converged && !sampled) return fit;
 
   if (proxy.floats_resolve(within_total(fit.partition, team))) proxy.round_to_floats();
-  Partition partition(proxy, fit.partition.labels(), fit.partition.centers());
+  Partition partition(proxy, fit.partition.labels(), options.k, team);
   if (fit.converged) search_swaps(partition, options.effort, random.branch(1), team);
   Fit last = polish(rows, partition, options.max_iterations, team);
   if (last.converged)
