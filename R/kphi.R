@@ -1,17 +1,17 @@
 #' K-means under another loss
 #'
 #' Finds k centres with the least potential: the weighted sum, over the rows, of `phi(distance to
-#' the nearest centre)`. With `phi(d) = d^power`, a power of 2 is k-means, 1 gives geometric medians,
-#' which resist outliers, and a high power approaches the smallest covering balls.
+#' the nearest centre)`. With `phi(d) = d^power`, a power of 2 is k-means, 1 gives geometric
+#' medians, which resist outliers, and a high power approaches the smallest covering balls.
 #'
 #' Each iteration labels the rows with their nearest centres, and moves each centre by one step of
 #' reweighted least squares, shortened until the cluster's loss falls. So the potential never rises.
 #' A centre may land exactly on a row, and leaves it again if that is better. The descent ends when
 #' no label changes and no step gains more than rounding.
 #'
-#' Starting centres are drawn by D^`power` sampling or, greedily, in proportion to `phi(D)`. From the
-#' best of `nstart` starts, a search moves single centres to badly fitted rows and keeps what is
-#' better. A loss that is not convex, such as a bounded one, has local minima even for one cluster.
+#' Starting centres are drawn by D^`power` sampling or, greedily, in proportion to `phi(D)`. From
+#' the best of `nstart` starts, it searches as [trimmed_kmeans()] does. A loss that is not convex,
+#' such as a bounded one, has local minima even for one cluster.
 #'
 #' @inheritParams trimmed_kmeans
 #' @param power A finite number of at least 1.

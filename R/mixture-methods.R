@@ -5,9 +5,9 @@
 #'
 #' @inheritParams predict.swiftmeans
 #' @param object A fit from [gaussian_mixture()].
-#' @param type `"cluster"` for the likeliest component; `"posterior"` for the probabilities, of which
-#'   any below about 1e-217 is given as 0; `"distance"` and `"rbf"` as in [predict.swiftmeans()],
-#'   from plain distances to the means.
+#' @param type `"cluster"` for the likeliest component; `"posterior"` for the probabilities, of
+#'   which any below about 1e-217 is given as 0; `"distance"` and `"rbf"` as in
+#'   [predict.swiftmeans()], from plain distances to the means.
 #' @inherit predict.swiftmeans return
 #' @examples
 #' fit <- gaussian_mixture(faithful, 2)

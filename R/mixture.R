@@ -5,8 +5,8 @@
 #' belonging to each.
 #'
 #' The first start is the k-means partition, and the others divide the rows among k-means++ seeds.
-#' Each start runs for 20 iterations, and the best goes on to convergence. Given `centers`, EM starts
-#' from the partition of the rows by their nearest centre.
+#' Each start runs for 20 iterations, and the best goes on to convergence. Given `centers`, EM
+#' starts from the partition of the rows by their nearest centre.
 #'
 #' The likelihood is always that of the data in their own units, so fits with and without `scale`
 #' can be compared. `scale` changes the starts, and the units in which `"spherical"` is round.
@@ -15,8 +15,8 @@
 #' The likelihood grows without bound as a component closes in on a point, a line or a plane. So in
 #' no direction may a standard deviation fall below 1e-4, with each column measured in its standard
 #' deviation within the clusters of the first start. Starts that reach this bound rank behind those
-#' that do not. If the result is held at it, the likelihood and the BIC reflect the bound and not the
-#' data, and there is a warning. The usual causes are repeated values, constant or collinear
+#' that do not. If the result is held at it, the likelihood and the BIC reflect the bound and not
+#' the data, and there is a warning. The usual causes are repeated values, constant or collinear
 #' columns, and outliers.
 #'
 #' @inheritParams trimmed_kmeans
@@ -29,14 +29,14 @@
 #' @param nstart How many starts to try.
 #' @param tolerance EM stops when an iteration raises the log-likelihood by at most this much per
 #'   row, or per unit of weight.
-#' @return A list of class `c("swiftmeans_mixture", "swiftmeans")`, with all parameters in the data's
-#'   units:
+#' @return A list of class `c("swiftmeans_mixture", "swiftmeans")`, with all parameters in the
+#'   data's units:
 #' \describe{
 #'   \item{`cluster`}{Each row's likeliest component.}
 #'   \item{`proportions`, `centers`, `variances`}{The components' shares, and k by d matrices of
 #'     their means and variances.}
-#'   \item{`covariances`, `cholesky`}{For `"full"` and `"tied"`, d by d by k arrays of the covariance
-#'     matrices and their upper triangular factors; otherwise `NULL`.}
+#'   \item{`covariances`, `cholesky`}{For `"full"` and `"tied"`, d by d by k arrays of the
+#'     covariance matrices and their upper triangular factors; otherwise `NULL`.}
 #'   \item{`covariance`}{The kind of covariance.}
 #'   \item{`collapsed`}{Whether each component is held at the least variance.}
 #'   \item{`objective`}{The log-likelihood.}

@@ -57,14 +57,14 @@ incomplete rows out of the fit, and label them \code{NA}.}
 in a forked process.}
 }
 \value{
-A list of class \code{c("swiftmeans_mixture", "swiftmeans")}, with all parameters in the data's
-units:
+A list of class \code{c("swiftmeans_mixture", "swiftmeans")}, with all parameters in the
+data's units:
 \describe{
 \item{\code{cluster}}{Each row's likeliest component.}
 \item{\code{proportions}, \code{centers}, \code{variances}}{The components' shares, and k by d matrices of
 their means and variances.}
-\item{\code{covariances}, \code{cholesky}}{For \code{"full"} and \code{"tied"}, d by d by k arrays of the covariance
-matrices and their upper triangular factors; otherwise \code{NULL}.}
+\item{\code{covariances}, \code{cholesky}}{For \code{"full"} and \code{"tied"}, d by d by k arrays of the
+covariance matrices and their upper triangular factors; otherwise \code{NULL}.}
 \item{\code{covariance}}{The kind of covariance.}
 \item{\code{collapsed}}{Whether each component is held at the least variance.}
 \item{\code{objective}}{The log-likelihood.}
@@ -82,8 +82,8 @@ belonging to each.
 }
 \details{
 The first start is the k-means partition, and the others divide the rows among k-means++ seeds.
-Each start runs for 20 iterations, and the best goes on to convergence. Given \code{centers}, EM starts
-from the partition of the rows by their nearest centre.
+Each start runs for 20 iterations, and the best goes on to convergence. Given \code{centers}, EM
+starts from the partition of the rows by their nearest centre.
 
 The likelihood is always that of the data in their own units, so fits with and without \code{scale}
 can be compared. \code{scale} changes the starts, and the units in which \code{"spherical"} is round.
@@ -93,8 +93,8 @@ can be compared. \code{scale} changes the starts, and the units in which \code{"
 The likelihood grows without bound as a component closes in on a point, a line or a plane. So in
 no direction may a standard deviation fall below 1e-4, with each column measured in its standard
 deviation within the clusters of the first start. Starts that reach this bound rank behind those
-that do not. If the result is held at it, the likelihood and the BIC reflect the bound and not the
-data, and there is a warning. The usual causes are repeated values, constant or collinear
+that do not. If the result is held at it, the likelihood and the BIC reflect the bound and not
+the data, and there is a warning. The usual causes are repeated values, constant or collinear
 columns, and outliers.
 }
 

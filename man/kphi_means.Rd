@@ -72,8 +72,8 @@ its starting centres.}
 }
 }
 \description{
-Finds k centres with the least potential: the weighted sum, over the rows, of \verb{phi(distance to the nearest centre)}. With \code{phi(d) = d^power}, a power of 2 is k-means, 1 gives geometric medians,
-which resist outliers, and a high power approaches the smallest covering balls.
+Finds k centres with the least potential: the weighted sum, over the rows, of \verb{phi(distance to the nearest centre)}. With \code{phi(d) = d^power}, a power of 2 is k-means, 1 gives geometric
+medians, which resist outliers, and a high power approaches the smallest covering balls.
 }
 \details{
 Each iteration labels the rows with their nearest centres, and moves each centre by one step of
@@ -81,9 +81,9 @@ reweighted least squares, shortened until the cluster's loss falls. So the poten
 A centre may land exactly on a row, and leaves it again if that is better. The descent ends when
 no label changes and no step gains more than rounding.
 
-Starting centres are drawn by D^\code{power} sampling or, greedily, in proportion to \code{phi(D)}. From the
-best of \code{nstart} starts, a search moves single centres to badly fitted rows and keeps what is
-better. A loss that is not convex, such as a bounded one, has local minima even for one cluster.
+Starting centres are drawn by D^\code{power} sampling or, greedily, in proportion to \code{phi(D)}. From
+the best of \code{nstart} starts, it searches as \code{\link[=trimmed_kmeans]{trimmed_kmeans()}} does. A loss that is not convex,
+such as a bounded one, has local minima even for one cluster.
 }
 \examples{
 kphi_means(iris[1:4], 3, power = 1)

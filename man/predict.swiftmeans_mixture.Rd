@@ -21,9 +21,9 @@ ignored; they go by position only if \code{newdata} or the fitted data had no na
 row, unless the fit has one column; a named list holds columns. Without \code{newdata}, the labels
 of the fitted rows.}
 
-\item{type}{\code{"cluster"} for the likeliest component; \code{"posterior"} for the probabilities, of which
-any below about 1e-217 is given as 0; \code{"distance"} and \code{"rbf"} as in \code{\link[=predict.swiftmeans]{predict.swiftmeans()}},
-from plain distances to the means.}
+\item{type}{\code{"cluster"} for the likeliest component; \code{"posterior"} for the probabilities, of
+which any below about 1e-217 is given as 0; \code{"distance"} and \code{"rbf"} as in
+\code{\link[=predict.swiftmeans]{predict.swiftmeans()}}, from plain distances to the means.}
 
 \item{...}{Must be empty. The arguments after it must be named in full.}
 

@@ -10,7 +10,7 @@ trimmed_kmeans(
   trim = 0.05,
   ...,
   iter.max = 10000L,
-  nstart = 10L,
+  nstart = 20L,
   effort = 1,
   data = NULL,
   weights = NULL,
@@ -77,8 +77,8 @@ Each iteration labels the rows with their nearest centres, trims the farthest, a
 centre to the mean of the rows that it keeps. Starting centres are drawn as in greedy k-means++,
 but with the distances capped at that of the farthest row kept, so a row is no likelier a seed
 for lying far out. From the best of \code{nstart} starts, a search moves single centres to badly
-fitted rows and keeps what is better. Large data are searched on a sample, and converged on all
-rows.
+fitted rows, then shakes all centres a little, and keeps what is better. Large data are searched
+on samples, and converged on all rows.
 
 Of n rows, \code{floor(trim * n)} are trimmed. With \code{weights}, \code{trim} is a share of the total weight,
 rounded down if all weights are whole. The row on the boundary may then lose a part of its

@@ -57,5 +57,28 @@ inline std::vector<int> numbering(const Matrix& centers, const Rcpp::List& plan)
   return Rf_isNull(plan["start"]) == TRUE ? centers.ascending_order() : sequence(0, centers.rows());
 }
 
+inline void renumber(Solution& solution, const std::vector<int>& order) {
+  std::vector<int> place(order.size());
+  for (int c = 0; c < length(order); ++c) place[order[c]] = c;
+  for (int& label : solution.labels) label = place[label];
+  solution.centers = solution.centers.take(order);
+  if (solution.factors.rows() > 0) solution.factors = solution.factors.take(order);
+}
+
+// Numbering the clusters can send tied rows elsewhere, which may open a further descent.
+// `relabel(solution)` labels the rows afresh, and returns whether a label changed.
+template <class Relabel>
+void number_clusters(Solution& best, const Objective& objective, const Dataset& data,
+                     const Rcpp::List& plan, Team& team, const Relabel& relabel) {
+  for (;;) {
+    renumber(best, numbering(best.centers, plan));
+    if (!relabel(best) || !best.converged) return;
+    const Stop stop{Rcpp::as<int>(plan["iter_max"]), best.score()};
+    Solution next = objective.descend(data.rows(), best.centers, stop, team);
+    if (!stop.beaten_by(next.score())) return;
+    best = std::move(next);
+  }
+}
+
 }  // namespace swiftmeans
 #endif

@@ -10,14 +10,6 @@ using namespace swiftmeans;
 
 namespace {
 
-void renumber(Solution& solution, const std::vector<int>& order) {
-  std::vector<int> place(order.size());
-  for (int c = 0; c < length(order); ++c) place[order[c]] = c;
-  for (int& label : solution.labels) label = place[label];
-  solution.centers = solution.centers.take(order);
-  if (solution.factors.rows() > 0) solution.factors = solution.factors.take(order);
-}
-
 // One fit, whose labels are those of predict().
 class Fitter {
  public:
@@ -46,15 +38,8 @@ class Fitter {
   template <class Convert>
   Rcpp::List report(const Objective& objective, Solution best, double power, const Rcpp::List& plan,
                     const Convert& to_objective) {
-    // Numbering the clusters can send tied rows elsewhere, which may open a further descent.
-    for (;;) {
-      renumber(best, numbering(best.centers, plan));
-      if (!relabel(best, power) || !best.converged) break;
-      const Stop stop{Rcpp::as<int>(plan["iter_max"]), best.score()};
-      Solution next = descend(objective, best, stop);
-      if (!stop.beaten_by(next.score())) break;
-      best = std::move(next);
-    }
+    number_clusters(best, objective, data_, plan, engine_.team,
+                    [&](Solution& solution) { return relabel(solution, power); });
     for (double& score : best.history) score = to_objective(score);
     Rcpp::List result = as_r_solution(best, sequence(0, best.centers.rows()), data_, engine_.team);
     result["distance"] = distances_;

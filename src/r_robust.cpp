@@ -1,4 +1,5 @@
 // Glue for trimmed k-means and k-phi-means.
+#include "assign/assigner.h"
 #include "model_glue.h"
 #include "models/kphi.h"
 #include "models/trimmed.h"
@@ -12,8 +13,12 @@ template <class Model, class Convert>
 Rcpp::List fit_objective(Model objective, const Dataset& data, const Rcpp::List& plan, Team& team,
                          const Convert& to_objective) {
   Solution solution = follow_plan(objective, data, plan, team);
+  number_clusters(solution, objective, data, plan, team, [&](Solution& numbered) {
+    const std::vector<int> labels = nearest_labels(data.rows(), numbered.centers, team);
+    return std::exchange(numbered.labels, labels) != labels;
+  });
   for (double& score : solution.history) score = to_objective(score);
-  return as_r_solution(solution, numbering(solution.centers, plan), data, team);
+  return as_r_solution(solution, sequence(0, solution.centers.rows()), data, team);
 }
 
 }  // namespace

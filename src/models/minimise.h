@@ -1,4 +1,4 @@
-// Restarts and swaps of single centres (Franti 2018), for any objective.
+// Restarts, swaps of single centres (Franti 2018) and small shakes, for any objective.
 #ifndef SWIFTMEANS_MODELS_MINIMISE_H
 #define SWIFTMEANS_MODELS_MINIMISE_H
 
@@ -9,10 +9,10 @@ namespace swiftmeans {
 struct Budget {
   Index max_iterations;  // of one descent
   Index starts;
-  double effort;  // multiplies the number of swaps
+  double effort;  // multiplies the number of swaps and shakes
 };
 
-// Large data are searched on a sample, and converged on all rows.
+// Large data are searched on samples, and converged on all rows.
 Solution minimise(Objective& objective, const Rows& rows, Index k, const Budget& budget,
                   const Random& random, Team& team);
 

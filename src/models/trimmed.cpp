@@ -98,12 +98,16 @@ bool average(const Rows& kept, const std::vector<int>& labels, std::vector<doubl
   const Index k = centers.rows();
   const Matrix sums = sum_rows(kept, labels, k, team);
   std::vector<double> masses(k);
-  for (Index i = 0; i < kept.n(); ++i) masses[labels[i]] += kept.weight(i);
+  std::vector<double> within(k);
+  for (Index i = 0; i < kept.n(); ++i) {
+    masses[labels[i]] += kept.weight(i);
+    within[labels[i]] += kept.weight(i) * squares[i];
+  }
   std::vector<int> empty;
   for (int c = 0; c < k; ++c) {
     if (masses[c] == 0) {
       empty.push_back(c);
-    } else {
+    } else if (within[c] > 0) {  // rounding would only spoil a perfect fit
       for (Index j = 0; j < kept.d(); ++j) centers[c][j] = sums[c][j] / masses[c];
     }
   }

@@ -118,3 +118,12 @@ test_that("an error inside phi reaches the caller", {
   failing <- \(d) if ((calls <<- calls + 1L) > 20L) stop("no more") else d
   expect_error(kphi_means(three_groups(5000L), 3, phi = failing), "no more")
 })
+
+test_that("rows that tie between centres are labelled as predict() labels them", {
+  withr::local_seed(1)
+  for (round in 1:20) {
+    x <- matrix(sample(0:3, 80L, replace = TRUE), 40L)
+    fit <- kphi_means(x, 5, 1, nstart = 1, effort = 0)
+    expect_identical(fit$cluster, predict(fit, x))
+  }
+})

@@ -122,3 +122,13 @@ test_that("predict() copes with rows that are far, incomplete or absent", {
   expect_error(gaussian_mixture(faithful, 2, "round"), class = "swiftmeans_error_argument")
   expect_error(gaussian_mixture(faithful, 2, tolerance = -1), class = "swiftmeans_error_argument")
 })
+
+test_that("a saved mixture keeps the meaning of its parameters", {
+  for (name in c("mixture", "mixture-diagonal")) {
+    saved <- readRDS(test_path("fixtures", paste0(name, "-format-1.rds")))
+    rows <- as.matrix(na.omit(saved$rows)[colnames(saved$fit$centers)])
+    terms <- mixture_terms(saved$fit, rows)
+    posterior <- predict(saved$fit, rows, type = "posterior")
+    expect_equal(posterior, terms / rowSums(terms), ignore_attr = TRUE)
+  }
+})

@@ -61,7 +61,7 @@ for (name in names(models)) {
   })
 
   test_that(paste(name, "is fixed by the seed, whatever the threads and instructions"), {
-    x <- three_groups(if (name %in% c("trimmed", "medians")) 17001L else 3001L, 5L)
+    x <- three_groups(if (name %in% c("trimmed", "medians")) 41001L else 3001L, 5L)
     fit_with <- function(threads, simd) {
       withr::local_envvar(SWIFTMEANS_SIMD = simd)
       withr::with_seed(1, fit_model(x, 3, nstart = 3, threads = threads))
@@ -78,7 +78,9 @@ for (name in names(models)) {
   test_that(paste(name, "reports its limit, ignored options and bad arguments"), {
     x <- three_groups()
     start <- x[c(1L, 4L, 7L), ]
-    expect_warning(fit <- fit_model(x, start, iter.max = 1), class = "swiftmeans_warning_convergence")
+    expect_warning(
+      fit <- fit_model(x, start, iter.max = 1), class = "swiftmeans_warning_convergence"
+    )
     expect_identical(c(fit$iter, fit$ifault), c(2L, 2L))
     expect_identical(predict(fit, x), fit$cluster)
     expect_warning(fit_model(x, x[1:3, ], nstart = 5), class = "swiftmeans_warning_ignored")

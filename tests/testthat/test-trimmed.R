@@ -52,15 +52,13 @@ test_that("from the same start it is trimcluster's fit, and the objective never 
 })
 
 test_that("the objective is no worse than tclust's", {
-  skip_if_not_installed("tclust")
+  # The trimmed sums of squares of the centres from tkmeans(x, k, alpha = 0.1) in tclust 2.2-3,
+  # which does not build on Debian 12's RcppArmadillo. bench/tasks/trimmed.R runs it afresh.
+  peer <- c(48.9594871795, 29.8496844219, 454.205031721, 364.636146879)
   withr::local_seed(3)
-  for (x in list(as.matrix(iris[1:4]), three_groups(190L, outliers = 10L))) {
-    for (k in c(3L, 5L)) {
-      peer <- tclust::tkmeans(x, k, alpha = 0.1)
-      fit <- trimmed_kmeans(x, k, 0.1)
-      expect_lte(fit$objective, trimmed_squares(x, t(peer$centers), sum(fit$size)) * (1 + 1e-10))
-    }
-  }
+  data <- rep(list(iris[1:4], three_groups(190L, outliers = 10L)), each = 2L)
+  ours <- mapply(\(x, k) trimmed_kmeans(x, k, 0.1)$objective, data, c(3L, 5L))
+  expect_lte(max(ours / peer), 1 + 1e-10)
 })
 
 test_that("outliers, however far, do not mislead the seeding", {
@@ -107,4 +105,11 @@ test_that("bad shares are refused, as is trimming that leaves too few rows", {
   }
   expect_error(trimmed_kmeans(1:4, 3, 0.5), class = "swiftmeans_error_too_few_rows")
   expect_identical(trimmed_kmeans(c(1, 2, 4, 8), 2, 0.5)$size, c(1L, 1L))
+})
+
+test_that("clusters of equal rows fit exactly", {
+  withr::local_seed(1)
+  fit <- trimmed_kmeans(c(rep(c(0.1, 0.7), 7L), 50), 2, 0.1)
+  expect_identical(c(fit$centers), c(0.1, 0.7))
+  expect_identical(unname(fit$objective), 0)
 })
