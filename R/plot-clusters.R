@@ -29,7 +29,8 @@
 #' @param ellipse.level The share of the distribution inside an ellipse.
 #' @param ellipse.alpha The opacity of an outline's fill.
 #' @param voronoi Whether to draw the cells of points nearest to each centre, by Euclidean distance
-#'   in the space of the fit. This needs a fit of one or two variables.
+#'   in the space of the fit. This needs a fit of one or two variables, and not one by Manhattan or
+#'   Minkowski distance.
 #' @param seeds Starting centres, as from [seed_centers()], to draw as black triangles.
 #' @param pointsize The size of the points. By default they shrink as their number grows.
 #' @param labelsize The size of the rows' labels, in points.
@@ -73,6 +74,7 @@ plot_clusters <- function(fit, x, ..., choose.vars = NULL, axes = c(1, 2), stand
   )
   input <- plot_input(fit, x, call)
   view <- new_view(input, choose.vars, axes, check_flag(stand, "stand", call), call)
+  style$voronoi <- style$voronoi && has_euclidean_cells(fit, call)
   style$voronoi <- can_draw_cells(style$voronoi, view, call)
   if (!is.null(seeds)) seeds <- project_centers(view, as_centers(seeds, input$table, "seeds", call))
   scene <- cluster_scene(input, view, seeds, style)

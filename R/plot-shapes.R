@@ -116,3 +116,10 @@ can_draw_cells <- function(voronoi, view, call) {
   warn_ignored(c(voronoi = voronoi && !view$whole), "unless the plot shows every variable", call)
   voronoi && view$whole
 }
+
+# Nor would Euclidean cells hold the rows of a fit by another distance.
+has_euclidean_cells <- function(fit, call) {
+  other <- inherits(fit, c("swiftmeans_medians", "swiftmeans_minkowski"))
+  warn_ignored(c(voronoi = other), "on a fit whose distance is not Euclidean", call)
+  !other
+}

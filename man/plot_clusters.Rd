@@ -56,7 +56,8 @@ are scaled as in the fit, so that distances on the page are those that it saw.}
 \item{ellipse.alpha}{The opacity of an outline's fill.}
 
 \item{voronoi}{Whether to draw the cells of points nearest to each centre, by Euclidean distance
-in the space of the fit. This needs a fit of one or two variables.}
+in the space of the fit. This needs a fit of one or two variables, and not one by Manhattan or
+Minkowski distance.}
 
 \item{seeds}{Starting centres, as from \code{\link[=seed_centers]{seed_centers()}}, to draw as black triangles.}
 

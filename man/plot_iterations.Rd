@@ -62,7 +62,8 @@ in a forked process.}
 \item{choose.vars}{The names or numbers of the fit's variables to draw.}
 
 \item{voronoi}{Whether to draw the cells of points nearest to each centre, by Euclidean distance
-in the space of the fit. This needs a fit of one or two variables.}
+in the space of the fit. This needs a fit of one or two variables, and not one by Manhattan or
+Minkowski distance.}
 
 \item{max.points}{The most rows to draw in each panel, or \code{Inf}.}
 }

@@ -236,6 +236,16 @@ test_that("the units of the data change no label, and renumbering keeps each mod
   }
 })
 
+test_that("plots show a spherical fit's directions, and no cells for other distances", {
+  withr::local_seed(1)
+  points <- plot_clusters(spherical_kmeans(faithful, 2), faithful)$data
+  expect_equal(points$x^2 + points$y^2, rep(1, nrow(faithful)))
+  expect_warning(
+    plot_clusters(kmedians(faithful, 2), faithful, voronoi = TRUE),
+    class = "swiftmeans_warning_ignored"
+  )
+})
+
 test_that("exponents out of range are refused", {
   bad <- "swiftmeans_error_argument"
   for (value in list(1, 21, NA, "2", 2:3)) {
