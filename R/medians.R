@@ -46,8 +46,3 @@ kmedians <- function(x, centers, ..., iter.max = 10000L, nstart = 3L, effort = 1
   measure <- "sum of Manhattan distances"
   metric_model(result, "medians", "k-medians", measure, list(), input, plan, threads, call)
 }
-
-#' @export
-measure_rows.swiftmeans_medians <- function(fit, table, distances, engine) {
-  cpp_measure(table$values, fit$centers, NULL, 1, 0, fit$scale, distances, engine)
-}

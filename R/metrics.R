@@ -33,3 +33,32 @@ check_exponent <- function(value, most, arg, call) {
   }
   as.double(value)
 }
+
+# A model with a metric of its own has a method.
+measure_rows <- function(fit, table, distances, engine) {
+  UseMethod("measure_rows")
+}
+
+#' @export
+measure_rows.default <- function(fit, table, distances, engine) {
+  fit <- unclass(fit)
+  cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
+}
+
+#' @export
+measure_rows.swiftmeans_medians <- function(fit, table, distances, engine) {
+  cpp_measure(table$values, fit$centers, NULL, 1, 0, fit$scale, distances, engine)
+}
+
+#' @export
+measure_rows.swiftmeans_minkowski <- function(fit, table, distances, engine) {
+  factors <- fit$feature_weights
+  cpp_measure(table$values, fit$centers, factors, fit$power, 0, fit$scale, distances, engine)
+}
+
+#' @export
+measure_rows.swiftmeans_spherical <- function(fit, table, distances, engine) {
+  found <- NextMethod()
+  found$distance <- cosine_distance(found$distance)
+  found
+}

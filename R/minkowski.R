@@ -59,9 +59,3 @@ minkowski_kmeans <- function(x, centers, power = 2, ..., smoothing = 0.1, iter.m
   name <- sprintf("Minkowski weighted k-means (power %s)", format(power))
   metric_model(result, "minkowski", name, "weighted dispersion", fields, input, plan, threads, call)
 }
-
-#' @export
-measure_rows.swiftmeans_minkowski <- function(fit, table, distances, engine) {
-  factors <- fit$feature_weights
-  cpp_measure(table$values, fit$centers, factors, fit$power, 0, fit$scale, distances, engine)
-}

@@ -56,17 +56,6 @@ nearest <- function(fit, table, distances, arg, threads, call, measure = measure
   found
 }
 
-# A model with a metric of its own has a method.
-measure_rows <- function(fit, table, distances, engine) {
-  UseMethod("measure_rows")
-}
-
-#' @export
-measure_rows.default <- function(fit, table, distances, engine) {
-  fit <- unclass(fit)
-  cpp_nearest(table$values, fit$centers, fit$scale, distances, engine)
-}
-
 radial_basis <- function(distance, fit, sigma, call) {
   if (is.null(sigma)) {
     sigma <- fit[["rms_distance"]] %||% sqrt(fit$tot.withinss / sum(fit$weight))

@@ -85,10 +85,3 @@ as_directions <- function(table, scale, arg, engine, call) {
 cosine_distance <- function(chord) {
   chord^2 / 2
 }
-
-#' @export
-measure_rows.swiftmeans_spherical <- function(fit, table, distances, engine) {
-  found <- NextMethod()
-  found$distance <- cosine_distance(found$distance)
-  found
-}

@@ -152,8 +152,7 @@ test_that("Minkowski k-means gives noise little weight, and a constant column no
   expect_identical(c(minkowski_kmeans(matrix(1, 3L, 2L), 1)$feature_weights), c(0.5, 0.5))
 })
 
-fuzzy_memberships <- function(x, centers, m) {
-  distances <- distances_between(x, centers)
+fuzzy_memberships <- function(distances, m) {
   proportions((distances / apply(distances, 1L, min))^(-2 / (m - 1)), 1L)
 }
 
@@ -161,7 +160,7 @@ test_that("fuzzy c-means ends at a fixed point of its definition", {
   x <- three_groups(403L, 4L)
   for (m in c(1.01, 1.3, 1.5, 2, 3, 4.5)) {
     fit <- fuzzy_cmeans(x, x[1:3, ] + 0.1, m, tolerance = 1e-16)
-    shares <- fuzzy_memberships(x, fit$centers, m)
+    shares <- fuzzy_memberships(distances_between(x, fit$centers), m)
     expect_equal(unname(fit$membership), shares, tolerance = 1e-12)
     expect_equal(unname(fit$centers), crossprod(shares^m, x) / colSums(shares^m), tolerance = 1e-7)
     expect_equal(unname(fit$objective), sum(shares^m * distances_between(x, fit$centers)^2))
