@@ -6,6 +6,8 @@ X and START are matrices from `write_matrix()` in harness.R. TASK is `lloyd` (fr
 50 iterations), `seed` (greedy k-means++), `fit` (the peer's defaults), `fit10` (ten starts) or
 `predict` (after one iteration from START). Prints `peer seconds sse iterations` per line. The
 data are already in the peer's layout and precision when the clock starts.
+
+TASK may also be `minibatch` or `bisecting`, which print a line for each of five seeds.
 """
 
 import sys
@@ -15,7 +17,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.cluster import BisectingKMeans, KMeans, MiniBatchKMeans, kmeans_plusplus
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearnex.cluster import KMeans as OneDal
 from threadpoolctl import threadpool_limits
@@ -31,6 +33,7 @@ PEERS: dict[str, tuple[Any, type, dict[str, str]]] = {
     "sklearn": (KMeans, np.float64, {}),
     "elkan": (KMeans, np.float64, {"algorithm": "elkan"}),
 }
+STRATEGIES = {"minibatch": MiniBatchKMeans, "bisecting": BisectingKMeans}
 
 
 def read_matrix(path: str) -> Matrix:
@@ -75,10 +78,24 @@ def prepare(peer: str, task: str, x: Matrix, start: Matrix) -> Run:
     return predict
 
 
+def report_seeds(peer: str, estimator: Any, x: Matrix, k: int) -> None:
+    """Print one default fit per seed, with the sum of squares of its own labels."""
+    for seed in range(1, 6):
+        with threadpool_limits(THREADS):
+            began = time.perf_counter()
+            model = estimator(k, random_state=seed).fit(x)
+            seconds = time.perf_counter() - began
+        steps = getattr(model, "n_steps_", k - 1)
+        print(peer, f"{seconds:.6f}", f"{model.inertia_:.10g}", steps, flush=True)
+
+
 def main(x_path: str, start_path: str, task: str, *wanted: str) -> None:
     x, start = read_matrix(x_path), read_matrix(start_path)
     if task == "seed":
         report("sklearn", lambda: (kmeans_plusplus(x, len(start), random_state=1)[0], 0), x)
+        return
+    if task in STRATEGIES:
+        report_seeds("sklearn", STRATEGIES[task], x, len(start))
         return
     for peer in wanted or PEERS:
         report(peer, prepare(peer, task, x, start), x, runs=1 if task == "fit10" else 3)

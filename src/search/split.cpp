@@ -1,0 +1,108 @@
+#include "search/split.h"
+
+#include "partition/squares.h"
+#include "refine/refine.h"
+#include "seed/seed.h"
+
+namespace swiftmeans {
+namespace {
+
+constexpr Index kSampleRows = 1024;
+constexpr Index kTrialIterations = 4;  // enough to rank the starts
+constexpr Index kSampleIterations = 30;
+
+// Each row's part of the sum of squares about a point.
+std::vector<double> costs_about(const Rows& rows, const double* point, Team& team) {
+  Matrix center(1, rows.d());
+  center.set_row(0, point);
+  std::vector<double> costs = own_distances(rows, std::vector<int>(rows.n()), center, team);
+  for (Index i = 0; i < rows.n(); ++i) costs[i] *= rows.weight(i);
+  return costs;
+}
+
+double total(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+// Half of a row's chance is its share of the costs, so the few far rows that may deserve a cluster
+// are kept. One random offset and even steps draw the whole sample (Madow 1949).
+Rows sample_of(const Rows& rows, const std::vector<double>& costs, Random& random) {
+  const double cost = total(costs);
+  if (rows.n() <= kSampleRows || cost == 0) return rows;
+  const double mass = rows.weighted() ? total(rows.weights()) : static_cast<double>(rows.n());
+  const double per_weight = kSampleRows / (2 * mass);
+  std::vector<int> members;
+  std::vector<double> weights;
+  double due = random.uniform();
+  for (int i = 0; i < rows.n(); ++i) {
+    const double chance =
+        std::min(1.0, rows.weight(i) * per_weight + costs[i] / cost * (0.5 * kSampleRows));
+    due += chance;
+    if (due < 1) continue;
+    due -= 1;
+    members.push_back(i);
+    weights.push_back(rows.weight(i) / chance);
+  }
+  Rows sample = rows.subset(members);
+  sample.set_weights(std::move(weights));
+  return sample;
+}
+
+double gain_of(const Partition& halves) {
+  return merging_cost(halves.centers()[0], halves.masses()[0], halves.centers()[1],
+                      halves.masses()[1], halves.rows().d());
+}
+
+std::optional<Split> split_between(const Rows& rows, Matrix pivots, Team& team) {
+  std::vector<int> sides = nearest_labels(rows, pivots, team);
+  if (std::equal(sides.begin() + 1, sides.end(), sides.begin())) return std::nullopt;
+  return Split{std::move(pivots), std::move(sides)};
+}
+
+}  // namespace
+
+Proposal propose_split(const Rows& rows, const double* middle, Index starts, Random random,
+                       Team& team) {
+  Proposal best;
+  Rows rounded = rows;
+  rounded.round_to_floats();
+  std::vector<double> costs = costs_about(rounded, middle, team);
+  best.use_floats = rows.floats_resolve(total(costs));
+  if (!best.use_floats) costs = costs_about(rows, middle, team);
+  const Rows sample = sample_of(best.use_floats ? rounded : rows, costs, random);
+  best.settled = sample.n() == rows.n();
+  if (sample.n() < 2) return best;
+
+  for (Index start = 0; start < starts; ++start) {
+    const Matrix seeds = seed_centers(sample, 2, "kmeans++", 2, random.branch(start), team);
+    if (squared_distance(seeds[0], seeds[1], rows.d()) == 0) return best;
+    const Fit trial = lloyd(sample, seeds, kTrialIterations, team);
+    if (start > 0 && gain_of(trial.partition) <= best.gain) continue;
+    best.centers = trial.partition.centers();
+    best.gain = gain_of(trial.partition);
+  }
+  const Fit fit = descend(sample, best.centers, kSampleIterations, team);
+  best.centers = fit.partition.centers();
+  best.gain = gain_of(fit.partition);
+  return best;
+}
+
+std::optional<Split> make_split(const Rows& rows, const Proposal& proposal, Index max_iterations,
+                                Team& team) {
+  if (proposal.centers.rows() == 2) {
+    Matrix pivots = proposal.centers;
+    if (!proposal.settled) {
+      Rows working = rows;
+      if (proposal.use_floats) working.round_to_floats();
+      pivots = lloyd(working, pivots, max_iterations, team).partition.centers();
+    }
+    std::optional<Split> split = split_between(rows, std::move(pivots), team);
+    if (split) return split;
+  }
+  // Rounding hid the rows' differences, if there are any.
+  const std::vector<double> costs = costs_about(rows, rows.take({0})[0], team);
+  const auto farthest = std::max_element(costs.begin(), costs.end()) - costs.begin();
+  return split_between(rows, rows.take({0, static_cast<int>(farthest)}), team);
+}
+
+}  // namespace swiftmeans

@@ -1,0 +1,19 @@
+// Whether some rows are more than one normal group. Both tests look at the rows along a line, where
+// a normal group of any shape is normal.
+#ifndef SWIFTMEANS_SEARCH_SPLIT_TESTS_H
+#define SWIFTMEANS_SEARCH_SPLIT_TESTS_H
+
+#include "search/split.h"
+
+namespace swiftmeans {
+
+// Whether the Anderson-Darling statistic, with Stephens's correction for an estimated mean and
+// variance, exceeds `critical` along one of the rows' longest principal axes.
+bool fails_normality(const Rows& rows, double critical, const Random& random, Team& team);
+
+// Whether the proposed split, with any that follow from it, has a better BIC than none.
+bool splitting_improves_bic(const Rows& rows, const Proposal& proposal, const Random& random,
+                            Team& team);
+
+}  // namespace swiftmeans
+#endif
