@@ -9,6 +9,11 @@ reference:
     contents:
       - swiftmeans
       - natural_breaks
+  - title: Other strategies
+    contents:
+      - minibatch_kmeans
+      - bisecting_kmeans
+      - xmeans
   - title: Seed
     contents:
       - seed_centers

@@ -81,6 +81,26 @@ cpp_phi_means <- function(input, plan, phi, settings) {
     .Call(`_swiftmeans_cpp_phi_means`, input, plan, phi, settings)
 }
 
+cpp_minibatch <- function(input, plan, size, settings) {
+    .Call(`_swiftmeans_cpp_minibatch`, input, plan, size, settings)
+}
+
+cpp_absorb <- function(input, centers, seen, settings) {
+    .Call(`_swiftmeans_cpp_absorb`, input, centers, seen, settings)
+}
+
+cpp_bisect <- function(input, k, starts, iter_max, seed, settings) {
+    .Call(`_swiftmeans_cpp_bisect`, input, k, starts, iter_max, seed, settings)
+}
+
+cpp_descend_tree <- function(values, branches, pivots, scale, settings) {
+    .Call(`_swiftmeans_cpp_descend_tree`, values, branches, pivots, scale, settings)
+}
+
+cpp_grow <- function(input, plan, critical, settings) {
+    .Call(`_swiftmeans_cpp_grow`, input, plan, critical, settings)
+}
+
 cpp_silhouette <- function(input, labels, extremes, settings) {
     .Call(`_swiftmeans_cpp_silhouette`, input, labels, extremes, settings)
 }

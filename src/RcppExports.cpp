@@ -266,6 +266,74 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_minibatch
+Rcpp::List cpp_minibatch(const Rcpp::List& input, const Rcpp::List& plan, int size, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_minibatch(SEXP inputSEXP, SEXP planSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_minibatch(input, plan, size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_absorb
+Rcpp::List cpp_absorb(const Rcpp::List& input, SEXP centers, SEXP seen, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_absorb(SEXP inputSEXP, SEXP centersSEXP, SEXP seenSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seen(seenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_absorb(input, centers, seen, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bisect
+Rcpp::List cpp_bisect(const Rcpp::List& input, int k, int starts, int iter_max, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_bisect(SEXP inputSEXP, SEXP kSEXP, SEXP startsSEXP, SEXP iter_maxSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type iter_max(iter_maxSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bisect(input, k, starts, iter_max, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_descend_tree
+Rcpp::IntegerVector cpp_descend_tree(SEXP values, const std::vector<int>& branches, SEXP pivots, SEXP scale, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_descend_tree(SEXP valuesSEXP, SEXP branchesSEXP, SEXP pivotsSEXP, SEXP scaleSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type branches(branchesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pivots(pivotsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_descend_tree(values, branches, pivots, scale, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_grow
+Rcpp::List cpp_grow(const Rcpp::List& input, const Rcpp::List& plan, SEXP critical, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_grow(SEXP inputSEXP, SEXP planSEXP, SEXP criticalSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type critical(criticalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_grow(input, plan, critical, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_silhouette
 Rcpp::List cpp_silhouette(const Rcpp::List& input, SEXP labels, bool extremes, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_silhouette(SEXP inputSEXP, SEXP labelsSEXP, SEXP extremesSEXP, SEXP settingsSEXP) {
@@ -371,6 +439,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},
     {"_swiftmeans_cpp_power_means", (DL_FUNC) &_swiftmeans_cpp_power_means, 4},
     {"_swiftmeans_cpp_phi_means", (DL_FUNC) &_swiftmeans_cpp_phi_means, 4},
+    {"_swiftmeans_cpp_minibatch", (DL_FUNC) &_swiftmeans_cpp_minibatch, 4},
+    {"_swiftmeans_cpp_absorb", (DL_FUNC) &_swiftmeans_cpp_absorb, 4},
+    {"_swiftmeans_cpp_bisect", (DL_FUNC) &_swiftmeans_cpp_bisect, 6},
+    {"_swiftmeans_cpp_descend_tree", (DL_FUNC) &_swiftmeans_cpp_descend_tree, 5},
+    {"_swiftmeans_cpp_grow", (DL_FUNC) &_swiftmeans_cpp_grow, 4},
     {"_swiftmeans_cpp_silhouette", (DL_FUNC) &_swiftmeans_cpp_silhouette, 4},
     {"_swiftmeans_cpp_mean_silhouettes", (DL_FUNC) &_swiftmeans_cpp_mean_silhouettes, 3},
     {"_swiftmeans_cpp_indices", (DL_FUNC) &_swiftmeans_cpp_indices, 3},
