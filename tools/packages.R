@@ -33,6 +33,8 @@ prepare_session <- function() {
 
 install_from_cran <- function(wanted) {
   prepare_session()
+  # Otherwise fs, which testthat needs, wants a system library that a fresh machine lacks.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   if (length(lacking(wanted)) > 0L) utils::install.packages(lacking(wanted))
   if (length(lacking(wanted)) > 0L) {
     stop("could not install: ", toString(lacking(wanted)), call. = FALSE)

@@ -5,7 +5,7 @@
 # A test skips if it needs another suggested package, or the data that SWIFTMEANS_DATA points to.
 source("tools/packages.R")
 
-install_swiftmeans(c("testthat", "withr"))
+install_swiftmeans("testthat")
 Sys.setenv(NOT_CRAN = "true")
 pattern <- commandArgs(trailingOnly = TRUE)
 testthat::test_dir(
