@@ -45,6 +45,9 @@ reference:
       - minkowski_kmeans
       - fuzzy_cmeans
       - predict.swiftmeans_fuzzy
+      - kmedoids
+      - predict.swiftmeans_medoids
+      - balanced_kmeans
       - gaussian_mixture
       - predict.swiftmeans_mixture
       - logLik.swiftmeans_mixture
@@ -52,6 +55,8 @@ reference:
     contents:
       - quantize_image
       - predict.swiftmeans_image
+      - nearest_centroid
+      - predict.swiftmeans_centroid
   - title: Work with other packages
     contents:
       - swiftmeans_cbi

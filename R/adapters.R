@@ -39,7 +39,8 @@ cl_predict.swiftmeans <- function(object, newdata = NULL, # nolint: object_name_
     if (is.null(newdata)) fail_without_data("newdata", call)
     return(clue::as.cl_membership(with_call(predict(object, newdata, "posterior", ...), call)))
   }
-  ids <- if (is.null(newdata)) object$cluster else with_call(predict(object, newdata, ...), call)
+  ids <- object$cluster
+  if (!is.null(newdata)) ids <- with_call(predict(object, newdata, "cluster", ...), call)
   # clue has no class 0.
   ids[which(ids == 0L)] <- NA
   if (type == "class_ids") {

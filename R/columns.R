@@ -77,6 +77,7 @@ select_columns <- function(x, names, arg, call) {
 
 # New rows in the columns of a fit. A spherical fit sees only their directions.
 new_rows <- function(fit, x, arg, call) {
+  check_coordinates(fit, call)
   if (missing(x)) fail_without_data(arg, call)
   spherical <- inherits(fit, "swiftmeans_spherical")
   # On a classed list, each `$` looks for a method.

@@ -19,7 +19,9 @@
 #' @importFrom stats fitted nobs residuals
 #' @export
 fitted.swiftmeans <- function(object, method = c("centers", "classes"), ...) {
-  method <- check_choice(method, c("centers", "classes"), "method", generic_call("fitted"))
+  call <- generic_call("fitted")
+  method <- check_choice(method, c("centers", "classes"), "method", call)
+  if (method == "centers") check_coordinates(object, call)
   if (method == "classes") object$cluster else centers_of(object, object$cluster)
 }
 
@@ -47,7 +49,7 @@ place_rows <- function(fit, x, arg, threads, call) {
   }
   distances <- with_call(predict(fit, x, type = "distance", threads = threads), call)
   own <- arg != "newdata" && keeps_own_labels(fit, table)
-  cluster <- if (own) fit$cluster else predict(fit, x, threads = threads)
+  cluster <- if (own) fit$cluster else predict(fit, x, type = "cluster", threads = threads)
   to <- cluster
   trimmed <- which(cluster == 0L)
   to[trimmed] <- max.col(-distances[trimmed, , drop = FALSE], "first")
@@ -66,7 +68,7 @@ keeps_own_labels <- function(fit, table) {
   if (labels_nearest(fit) || table$n != length(fit$cluster)) {
     return(FALSE)
   }
-  if (is.null(fit[["withinss"]]) || any(fit$weight != fit$size)) {
+  if (is.null(fit$centers) || is.null(fit[["withinss"]]) || any(fit$weight != fit$size)) {
     return(TRUE)
   }
   squares <- colSums(offsets_from_centers(fit, table, fit$cluster)^2, na.rm = TRUE)

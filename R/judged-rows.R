@@ -13,7 +13,7 @@ judged_input <- function(fit, x, weights, engine, call) {
   ranges <- cpp_ranges(table$values, engine)
   incomplete <- check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
   if (inherits(fit, "swiftmeans") && !keeps_own_labels(fit, table)) {
-    labels <- predict(fit, x, threads = engine$threads)
+    labels <- predict(fit, x, type = "cluster", threads = engine$threads)
   } else if (length(labels) != table$n) {
     fail("data", "{.arg x} must have one row per label: {length(labels)}, not {table$n}.", call)
   }

@@ -141,13 +141,15 @@ cheapest_path <- function(cost, column, serves, row_price, column_price) {
 # The fields, of any model, that have an entry for each cluster, and along which dimension.
 cluster_fields <- c(
   size = 1L, weight = 1L, withinss = 1L, centers = 1L, proportions = 1L, variances = 1L,
-  collapsed = 1L, covariances = 3L, cholesky = 3L, feature_weights = 1L, membership = 2L
+  collapsed = 1L, covariances = 3L, cholesky = 3L, feature_weights = 1L, membership = 2L,
+  medoids = 1L, min_size = 1L, max_size = 1L, class = 1L, palette = 1L
 )
 
 # Cluster `old[j]` becomes cluster j. Names stay in place, since they are the numbers.
 renumber <- function(fit, old) {
   labelled <- which(fit$cluster > 0L)
   fit$cluster[labelled] <- order(old)[fit$cluster[labelled]]
+  if (!is.null(fit[["index"]])) fit$index[] <- fit$cluster
   for (field in names(cluster_fields)) {
     values <- fit[[field]]
     if (is.null(values)) next

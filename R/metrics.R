@@ -51,6 +51,14 @@ measure_rows.swiftmeans_medians <- function(fit, table, distances, engine) {
 }
 
 #' @export
+measure_rows.swiftmeans_medoids <- function(fit, table, distances, engine) {
+  if (fit$metric != "manhattan") {
+    return(NextMethod())
+  }
+  cpp_measure(table$values, fit$centers, NULL, 1, 0, fit$scale, distances, engine)
+}
+
+#' @export
 measure_rows.swiftmeans_minkowski <- function(fit, table, distances, engine) {
   factors <- fit$feature_weights
   cpp_measure(table$values, fit$centers, factors, fit$power, 0, fit$scale, distances, engine)

@@ -3,6 +3,7 @@
 # A fit from stats::kmeans() gains what the methods for "swiftmeans" read.
 plottable_fit <- function(fit, call) {
   if (inherits(fit, "swiftmeans")) {
+    check_coordinates(fit, call)
     return(fit)
   }
   if (!inherits(fit, "kmeans")) {
@@ -30,7 +31,7 @@ plot_input <- function(fit, x, call) {
   }
   ranges <- cpp_ranges(table$values, new_engine(NULL, call))
   check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
-  cluster <- unname(with_call(predict(fit, x), call))
+  cluster <- unname(with_call(predict(fit, x, type = "cluster"), call))
   if (all(is.na(cluster))) {
     fail("data", "{.arg x} has no complete row to draw.", call)
   }

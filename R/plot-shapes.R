@@ -119,7 +119,8 @@ can_draw_cells <- function(voronoi, view, call) {
 
 # Nor would Euclidean cells hold the rows of a fit by another distance.
 has_euclidean_cells <- function(fit, call) {
-  other <- inherits(fit, c("swiftmeans_medians", "swiftmeans_minkowski"))
+  other <- inherits(fit, c("swiftmeans_medians", "swiftmeans_minkowski")) ||
+    identical(fit[["metric"]], "manhattan")
   warn_ignored(c(voronoi = other), "on a fit whose distance is not Euclidean", call)
   !other
 }

@@ -19,6 +19,8 @@
 #' | `swiftmeans_error_infinite` | A value is infinite. |
 #' | `swiftmeans_error_weights` | The weights are not valid. |
 #' | `swiftmeans_error_too_few_rows` | There are fewer distinct rows than clusters. |
+#' | `swiftmeans_error_sizes` | The limits of [balanced_kmeans()] cannot be met. |
+#' | `swiftmeans_error_coordinates` | The fit is of a `dist`, and so has no coordinates. |
 #' | `swiftmeans_error_phi` | The `phi` of [kphi_means()] is not a finite, rising function. |
 #' | `swiftmeans_warning_convergence` | The fit stopped at `iter.max`. |
 #' | `swiftmeans_warning_ignored` | An option has no effect in this call. |

@@ -11,7 +11,7 @@ check_array <- function(x, arg, call) {
   fault <- if (inherits(x, "dist")) {
     c(
       x = "It is a {.cls dist} object, and k-means needs coordinates.",
-      i = "Pass the data that it came from, or use medoids: {.fn cluster::pam}."
+      i = "Pass the data that it came from, or use medoids: {.fn kmedoids}."
     )
   } else if (length(dim(x)) > 2L) {
     c(
@@ -28,7 +28,7 @@ check_array <- function(x, arg, call) {
 
 category_hint <- c(i = paste(
   "To cluster on categories, code them with {.fn model.matrix}, or use medoids on a Gower",
-  "{.cls dist}: {.code cluster::pam(cluster::daisy(x, \"gower\"), k)}."
+  "{.cls dist}: {.code kmedoids(cluster::daisy(x, \"gower\"), k)}."
 ))
 
 time_hint <- c(i = "To cluster on a date or a time, convert it with {.fn as.numeric}.")

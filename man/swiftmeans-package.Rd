@@ -32,6 +32,8 @@ A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_error_infinite} \tab A value is infinite. \cr
    \code{swiftmeans_error_weights} \tab The weights are not valid. \cr
    \code{swiftmeans_error_too_few_rows} \tab There are fewer distinct rows than clusters. \cr
+   \code{swiftmeans_error_sizes} \tab The limits of \code{\link[=balanced_kmeans]{balanced_kmeans()}} cannot be met. \cr
+   \code{swiftmeans_error_coordinates} \tab The fit is of a \code{dist}, and so has no coordinates. \cr
    \code{swiftmeans_error_phi} \tab The \code{phi} of \code{\link[=kphi_means]{kphi_means()}} is not a finite, rising function. \cr
    \code{swiftmeans_warning_convergence} \tab The fit stopped at \code{iter.max}. \cr
    \code{swiftmeans_warning_ignored} \tab An option has no effect in this call. \cr

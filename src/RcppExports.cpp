@@ -11,6 +11,20 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_balanced
+Rcpp::List cpp_balanced(const Rcpp::List& input, const Rcpp::List& plan, const std::vector<int>& least, const std::vector<int>& most, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_balanced(SEXP inputSEXP, SEXP planSEXP, SEXP leastSEXP, SEXP mostSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_balanced(input, plan, least, most, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_merge_colors
 Rcpp::List cpp_merge_colors(const Rcpp::List& input, int steps, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_merge_colors(SEXP inputSEXP, SEXP stepsSEXP, SEXP settingsSEXP) {
@@ -116,6 +130,32 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type k(kSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_class_edges(input, k, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_medoids
+Rcpp::List cpp_medoids(const Rcpp::List& input, const Rcpp::List& plan, double power, int sample_size, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_medoids(SEXP inputSEXP, SEXP planSEXP, SEXP powerSEXP, SEXP sample_sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< int >::type sample_size(sample_sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_medoids(input, plan, power, sample_size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dist_medoids
+Rcpp::List cpp_dist_medoids(const Rcpp::List& input, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_dist_medoids(SEXP inputSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dist_medoids(input, plan, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -419,6 +459,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_swiftmeans_cpp_balanced", (DL_FUNC) &_swiftmeans_cpp_balanced, 5},
     {"_swiftmeans_cpp_merge_colors", (DL_FUNC) &_swiftmeans_cpp_merge_colors, 3},
     {"_swiftmeans_cpp_ranges", (DL_FUNC) &_swiftmeans_cpp_ranges, 2},
     {"_swiftmeans_cpp_deviations", (DL_FUNC) &_swiftmeans_cpp_deviations, 2},
@@ -428,6 +469,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},
     {"_swiftmeans_cpp_nearest", (DL_FUNC) &_swiftmeans_cpp_nearest, 5},
     {"_swiftmeans_cpp_class_edges", (DL_FUNC) &_swiftmeans_cpp_class_edges, 3},
+    {"_swiftmeans_cpp_medoids", (DL_FUNC) &_swiftmeans_cpp_medoids, 5},
+    {"_swiftmeans_cpp_dist_medoids", (DL_FUNC) &_swiftmeans_cpp_dist_medoids, 3},
     {"_swiftmeans_cpp_medians", (DL_FUNC) &_swiftmeans_cpp_medians, 3},
     {"_swiftmeans_cpp_minkowski", (DL_FUNC) &_swiftmeans_cpp_minkowski, 5},
     {"_swiftmeans_cpp_spherical", (DL_FUNC) &_swiftmeans_cpp_spherical, 3},

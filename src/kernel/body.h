@@ -11,6 +11,7 @@
 #include "kernel/screen_body.h"
 #include "kernel/seeds_body.h"
 // The metrics build on the Gaussians and the pairs.
+#include "kernel/medoid_body.h"
 #include "kernel/metric_body.h"
 
 const Kernels& kernels() {
@@ -20,6 +21,7 @@ const Kernels& kernels() {
                                pack,
                                {log_densities, normalise, add_moments},
                                kMetricKernels,
+                               {try_swaps, take_roots},
                                screen,
                                distances,
                                pair_sums,

@@ -4,6 +4,7 @@
 #define SWIFTMEANS_KERNEL_KERNELS_H
 
 #include "kernel/gaussian.h"
+#include "kernel/medoid.h"
 #include "kernel/metric.h"
 #include "support/common.h"
 
@@ -130,6 +131,7 @@ struct Kernels {
   bool (*pack)(const PackJob& job);
   GaussianKernels gaussian;
   MetricKernels metric;
+  MedoidKernels medoid;
   // Restores the bounds after the centres moved, and relabels the rows that they no longer pin.
   // Returns the number of findings.
   Index (*screen)(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,

@@ -55,7 +55,8 @@ test_that("every form of an image gives one fit, and comes back in its form", {
   fit_of <- \(form) withr::with_seed(1, quantize_image(form, 5))
   fit <- fit_of(image)
   bytes <- \(form) col2rgb(as.matrix(as.raster(form)), alpha = TRUE)
-  forms <- list(as.raster(image), as.matrix(as.raster(image)), array(as.raw(image * 255), dim(image)))
+  raster <- as.raster(image)
+  forms <- list(raster, as.matrix(raster), array(as.raw(image * 255), dim(image)))
   for (form in forms) {
     other <- fit_of(form)
     expect_identical(other$index, fit$index)
