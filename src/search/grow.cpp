@@ -59,8 +59,8 @@ std::vector<double> mean_of(const Partition& partition, const Group& group) {
 // A split changes few clusters, so verdicts are kept. Each depends only on its group's rows.
 class Judge {
  public:
-  Judge(const GrowOptions& options, const Random& random, Team& team)
-      : critical_(options.critical), random_(random), team_(team) {}
+  Judge(const GrowOptions& options, Steps steps, const Random& random, Team& team)
+      : critical_(options.critical), steps_(std::move(steps)), random_(random), team_(team) {}
 
   void hear(const Partition& partition, const std::vector<Group>& groups) {
     std::vector<std::pair<Group, Verdict*>> cases;
@@ -90,12 +90,14 @@ class Judge {
     Proposal proposal =
         propose_split(rows, mean_of(partition, group).data(), kStarts, stream.branch(0), team);
     if (proposal.centers.rows() == 0) return {};
-    const bool mixed = critical_ ? fails_normality(rows, *critical_, stream.branch(1), team)
-                                 : splitting_improves_bic(rows, proposal, stream.branch(1), team);
+    const bool mixed = critical_
+                           ? fails_normality(rows, steps_, *critical_, stream.branch(1), team)
+                           : splitting_improves_bic(rows, steps_, proposal, stream.branch(1), team);
     return {mixed, std::move(proposal)};
   }
 
   std::optional<double> critical_;
+  Steps steps_;
   Random random_;
   Team& team_;
   std::map<std::uint64_t, Verdict> verdicts_;
@@ -126,7 +128,7 @@ Growth grow(const Rows& rows, const GrowOptions& options, const Random& random, 
   const Index limit = options.max_iterations;
   const FitOptions first{options.min_k, Algorithm::kAuto, limit, 1, {}, "greedy", 2, 1};
   Fit fit = fit_kmeans(rows, first, random.branch(0), team);
-  Judge judge(options, random.branch(1), team);
+  Judge judge(options, rounding_steps(rows, random.branch(2)), random.branch(1), team);
   std::set<std::uint64_t> merged;
   while (true) {
     const Partition& partition = fit.partition;

@@ -1,5 +1,7 @@
 #include "search/split_tests.h"
 
+#include "seed/seed.h"
+
 namespace swiftmeans {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr Index kFewColumns = 8;
 constexpr Index kLookAhead = 4;  // levels of splits
 constexpr Index kIterations = 10;
 constexpr Index kRowsPerCheck = 4096;
+constexpr Index kRowsForSteps = 4096;
+constexpr Index kFewestLevels = 5;  // a column with fewer values holds categories
 
 struct Spot {
   double at;
@@ -23,6 +27,7 @@ struct Spot {
 struct Line {
   std::vector<Spot> spots;
   double size = 0;
+  double step = 0;  // of the columns' rounding, as the axis sees it
 };
 
 struct Moments {
@@ -58,15 +63,19 @@ void normalise(std::vector<double>& axis) {
   for (double& value : axis) value = norm > 0 ? value / norm : 0;
 }
 
+void sort_spots(std::vector<Spot>& spots) {
+  std::stable_sort(spots.begin(), spots.end(),
+                   [](const Spot& a, const Spot& b) { return a.at < b.at; });
+}
+
 // `sides` may be empty. The cap on a weight keeps one much repeated row from hiding all others.
-Line line_along(const Rows& rows, const double* origin, const std::vector<double>& axis,
-                const std::vector<int>& sides, Team& team) {
+Line line_along(const Rows& rows, const Steps& steps, const double* origin,
+                const std::vector<double>& axis, const std::vector<int>& sides, Team& team) {
   std::vector<Spot> spots(rows.n());
   project(rows, origin, axis, team, [&](Index i, const double* /*offset*/, double at) {
     spots[i] = {at, rows.weight(i), sides.empty() ? 0 : sides[i]};
   });
-  std::stable_sort(spots.begin(), spots.end(),
-                   [](const Spot& a, const Spot& b) { return a.at < b.at; });
+  sort_spots(spots);
   Line line;
   double mass = 0;
   for (const Spot& spot : spots) {
@@ -83,6 +92,8 @@ Line line_along(const Rows& rows, const double* origin, const std::vector<double
   double squares = 0;
   for (Spot& spot : line.spots) squares += square(spot.share /= mass);
   line.size = 1 / squares;
+  for (Index j = 0; j < rows.d(); ++j) line.step += square(axis[j] * steps[j]);
+  line.step = std::sqrt(line.step);
   return line;
 }
 
@@ -110,7 +121,7 @@ class PrincipalAxes {
         team_(team),
         mean_(Partition(rows, std::vector<int>(rows.n()), 1, team).centers()) {}
 
-  Line next(const std::vector<int>& sides) {
+  Line next(const Steps& steps, const std::vector<int>& sides) {
     std::vector<double> axis(rows_.d());
     for (double& value : axis) value = random_.uniform() - 0.5;
     for (Index step = 0; step < kPowerSteps; ++step) {
@@ -124,7 +135,7 @@ class PrincipalAxes {
       normalise(axis);
     }
     found_.push_back(axis);
-    return line_along(rows_, mean_[0], axis, sides, team_);
+    return line_along(rows_, steps, mean_[0], axis, sides, team_);
   }
 
  private:
@@ -137,6 +148,18 @@ class PrincipalAxes {
 
 double log_normal_tail(double z) {
   return std::log(std::max(std::erfc(z / std::sqrt(2.0)) / 2, 1e-300));
+}
+
+// Spreads the values evenly over the width of their rounding, which would otherwise leave bands.
+Line dithered(Line line) {
+  constexpr double kGoldenRatio = 0.6180339887498949;
+  double phase = 0;
+  for (Spot& spot : line.spots) {
+    phase = std::fmod(phase + kGoldenRatio, 1.0);
+    spot.at += (phase - 0.5) * line.step;
+  }
+  sort_spots(line.spots);
+  return line;
 }
 
 double anderson_darling(const Line& line, const Moments& moments) {
@@ -162,11 +185,12 @@ double bic_gain(const Line& line, Index d) {
   const std::array sides{moments_of(line, 0), moments_of(line, 1)};
   const double pooled = sides[0].share * sides[0].variance + sides[1].share * sides[1].variance;
   if (n < kFewestRows || pooled <= 0) return -kInfinity;
-  double per_row = std::log(moments_of(line, -1).variance) / 2;
+  const double blur = square(line.step / 2);  // so that bands one step apart are not groups
+  double per_row = std::log(moments_of(line, -1).variance + blur) / 2;
   for (const Moments& side : sides) {
     if (side.share == 0) return -kInfinity;
     const double count = side.share * n;
-    const double variance = (count * side.variance + pooled) / (count + 1);
+    const double variance = (count * side.variance + pooled) / (count + 1) + blur;
     per_row += side.share * (std::log(side.share) - std::log(variance) / 2);
   }
   return n * per_row - static_cast<double>(d + 2) / 2 * std::log(n) * n / (n - 5);
@@ -174,42 +198,60 @@ double bic_gain(const Line& line, Index d) {
 
 // On wide data the price of a free axis exceeds any gain. The principal axis, which belongs to the
 // single normal too, has no such price.
-double split_gain(const Rows& rows, const Split& split, const Random& random, Team& team) {
+double split_gain(const Rows& rows, const Steps& steps, const Split& split, const Random& random,
+                  Team& team) {
   std::vector<double> axis(split.pivots[1], split.pivots[2]);
   add_row(axis.data(), split.pivots[0], -1, rows.d());
   normalise(axis);
   const double gain =
-      bic_gain(line_along(rows, split.pivots[0], axis, split.sides, team), rows.d());
+      bic_gain(line_along(rows, steps, split.pivots[0], axis, split.sides, team), rows.d());
   if (rows.d() <= kFewColumns || gain > 0) return gain;
-  return std::max(gain, bic_gain(PrincipalAxes(rows, random, team).next(split.sides), kFewColumns));
+  return std::max(
+      gain, bic_gain(PrincipalAxes(rows, random, team).next(steps, split.sides), kFewColumns));
 }
 
 // The most that a tree of up to `levels` levels gains, or any gain above `enough`. Halving an even
 // spread of groups gains nothing until the parts hold only a few.
-double tree_gain(const Rows& rows, const Proposal& proposal, Index levels, double enough,
-                 const Random& random, Team& team) {
+double tree_gain(const Rows& rows, const Steps& steps, const Proposal& proposal, Index levels,
+                 double enough, const Random& random, Team& team) {
   const std::optional<Split> split = make_split(rows, proposal, kIterations, team);
   if (!split) return 0;
-  double gain = split_gain(rows, *split, random.branch(3), team);
+  double gain = split_gain(rows, steps, *split, random.branch(3), team);
   if (levels == 1 || gain == -kInfinity) return std::max(gain, 0.0);
   const std::vector<std::vector<int>> members = members_of(split->sides, 2);
   for (Index side = 0; side < 2 && gain <= enough; ++side) {
     const Rows half = rows.subset(members[side]);
     const Random stream = random.branch(side);
     const Proposal next = propose_split(half, split->pivots[side], 2, stream.branch(2), team);
-    gain += tree_gain(half, next, levels - 1, enough - gain, stream, team);
+    gain += tree_gain(half, steps, next, levels - 1, enough - gain, stream, team);
   }
   return std::max(gain, 0.0);
 }
 
 }  // namespace
 
+Steps rounding_steps(const Rows& rows, Random random) {
+  const std::vector<int> sample = uniform_sample(rows.n(), kRowsForSteps, random);
+  Steps steps(rows.d());
+  std::vector<double> values(sample.size());
+  for (Index j = 0; j < rows.d(); ++j) {
+    for (Index i = 0; i < length(sample); ++i) rows.read(sample[i], j, j + 1, &values[i]);
+    std::sort(values.begin(), values.end());
+    const Index levels = std::unique(values.begin(), values.end()) - values.begin();
+    if (levels < kFewestLevels) continue;
+    steps[j] = kInfinity;
+    for (Index i = 1; i < levels; ++i) steps[j] = std::min(steps[j], values[i] - values[i - 1]);
+  }
+  return steps;
+}
+
 // K-means would not cut across an axis that is much shorter than the first.
-bool fails_normality(const Rows& rows, double critical, const Random& random, Team& team) {
+bool fails_normality(const Rows& rows, const Steps& steps, double critical, const Random& random,
+                     Team& team) {
   PrincipalAxes axes(rows, random, team);
   double widest = 0;
   for (Index number = 0; number < std::min(kMostAxes, rows.d()); ++number) {
-    const Line line = axes.next({});
+    const Line line = dithered(axes.next(steps, {}));
     const Moments moments = moments_of(line, -1);
     widest = std::max(widest, moments.variance);
     if (line.size < kFewestRows || moments.variance <= widest / 2) return false;
@@ -218,9 +260,9 @@ bool fails_normality(const Rows& rows, double critical, const Random& random, Te
   return false;
 }
 
-bool splitting_improves_bic(const Rows& rows, const Proposal& proposal, const Random& random,
-                            Team& team) {
-  return tree_gain(rows, proposal, kLookAhead, 0, random, team) > 0;
+bool splitting_improves_bic(const Rows& rows, const Steps& steps, const Proposal& proposal,
+                            const Random& random, Team& team) {
+  return tree_gain(rows, steps, proposal, kLookAhead, 0, random, team) > 0;
 }
 
 }  // namespace swiftmeans

@@ -7,13 +7,18 @@
 
 namespace swiftmeans {
 
+// The least gap between each column's values, in a sample; all but 0 unless the column is rounded.
+using Steps = std::vector<double>;
+Steps rounding_steps(const Rows& rows, Random random);
+
 // Whether the Anderson-Darling statistic, with Stephens's correction for an estimated mean and
 // variance, exceeds `critical` along one of the rows' longest principal axes.
-bool fails_normality(const Rows& rows, double critical, const Random& random, Team& team);
+bool fails_normality(const Rows& rows, const Steps& steps, double critical, const Random& random,
+                     Team& team);
 
 // Whether the proposed split, with any that follow from it, has a better BIC than none.
-bool splitting_improves_bic(const Rows& rows, const Proposal& proposal, const Random& random,
-                            Team& team);
+bool splitting_improves_bic(const Rows& rows, const Steps& steps, const Proposal& proposal,
+                            const Random& random, Team& team);
 
 }  // namespace swiftmeans
 #endif

@@ -17,7 +17,7 @@ single <- alist(
   elongated = one_group(3000, 3, c(100, 1, 0.01)), flat = cbind(one_group(500, 1), 1),
   repeated = one_group(200, 2)[rep(1:200, 20), ], rounded = round(one_group(10000, 2, 2)),
   spiked = one_group(1000, 2)[c(1:1000, rep(1, 400)), ], constant = matrix(1, 50L, 2L),
-  row = matrix(1, 1L, 2L)
+  row = matrix(1, 1L, 2L), banded = cbind(round(one_group(3000, 1, 2)), one_group(3000, 1, 0.1))
 )
 several <- alist(
   `2` = turned_groups(rbind(0, c(12, 0)), 15), `3` = turned_groups(cbind(1:3 * 10, 0), 200),
@@ -67,6 +67,11 @@ test_that("gmeans() splits exactly when the Anderson-Darling test rejects", {
   expect_identical(k_of(gmeans(x, alpha = level * 0.999)), 1L)
   expect_gt(k_of(suppressWarnings(gmeans(x, alpha = level * 1.001))), 1L)
   expect_error(gmeans(x, alpha = 0.5), class = "swiftmeans_error_argument")
+})
+
+test_that("xmeans() finds the geyser's two groups, though the waits are whole minutes", {
+  withr::local_seed(1)
+  expect_identical(k_of(xmeans(faithful)), 2L)
 })
 
 test_that("xmeans() splits two groups when BIC favours it", {
