@@ -75,5 +75,6 @@ articles:
       - swiftmeans
       - theory
       - algorithms
+      - methods
       - limits
       - seeding

@@ -83,17 +83,19 @@ parameters. Beyond eight columns it also tries the principal axis, at the cost o
 four levels of splits ahead, because one split gains nothing on many evenly spread groups. It
 needs a dip between groups, and tolerates groups that are not normal.
 \item \strong{G-means} applies the Anderson-Darling test along the cluster's first principal axis, and
-along the next two if they have over half its variance. It finds groups that overlap more, but
-given enough rows it also splits a group that is merely skewed or flat.
+along the next two if they have over half its variance. It needs groups that are normal and
+well apart: given enough rows it splits, again and again, one that is skewed or flat, or whose
+tail is cut off by a neighbour.
 }
 
 These differ from the published methods, in which X-means takes all groups to be round, and
 G-means tests along the axis of the split, where chance alone leaves a gap if there are many
 columns.
 
-Copies of a row are not taken as new evidence, so repeated or rounded data are not split for
-their ties. The tests count the distinct values under their total weights, as an effective sample
-size, and never split a cluster for which that is below eight. Only the ratios of weights matter.
+Copies of a row are not taken as new evidence. The tests count the distinct values under their
+total weights, as an effective sample size, and never split a cluster for which that is below
+eight. So only the ratios of weights matter. Nor are the bands that rounding leaves taken for
+groups: a column with five values or more is blurred by the least gap between them.
 
 The clusters are still those of k-means. For groups that no such boundary separates, such as
 long ones side by side, use \code{\link[=gaussian_mixture]{gaussian_mixture()}}.
