@@ -22,7 +22,7 @@ normal_rows <- function(n, d) {
   matrix(stats::rnorm(n * d), n)
 }
 
-clustered_rows <- function(n, d, k, spread = 3) {
+blob_rows <- function(n, d, k, spread = 3) {
   spread * normal_rows(k, d)[sample.int(k, n, replace = TRUE), , drop = FALSE] + normal_rows(n, d)
 }
 

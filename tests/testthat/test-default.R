@@ -1,7 +1,7 @@
 # What algorithm = "auto" promises.
 
 random_tables <- list(
-  \(n, d) clustered_rows(n, d, 6L),
+  \(n, d) blob_rows(n, d, 6L),
   \(n, d) matrix(stats::rcauchy(n * d), n),
   \(n, d) matrix(sample(0:6, n * d, replace = TRUE) / 10, n),
   \(n, d) normal_rows(n, d) * rep(10^stats::runif(d, -4, 4), each = n)
@@ -58,7 +58,7 @@ test_that("the proven optima of iris and Ruspini's data are reached on most runs
 })
 
 test_that("effort = 0 converges from the seeds and no more, and the search only improves on that", {
-  x <- withr::with_seed(1, clustered_rows(800L, 3L, 25L))
+  x <- withr::with_seed(1, blob_rows(800L, 3L, 25L))
   gains <- vapply(1:8, FUN.VALUE = 1, function(seed) {
     plain <- withr::with_seed(seed, swiftmeans(x, 25, effort = 0))
     refined <- swiftmeans(x, withr::with_seed(seed, seed_centers(x, 25)))
@@ -76,7 +76,7 @@ test_that("given centres keep their order and are not searched from", {
 })
 
 test_that("more starts never give a worse fit", {
-  x <- withr::with_seed(1, clustered_rows(400L, 2L, 15L))
+  x <- withr::with_seed(1, blob_rows(400L, 2L, 15L))
   for (algorithm in every_algorithm) {
     sums <- vapply(c(1, 2, 5, 20), FUN.VALUE = 1, function(nstart) {
       withr::with_seed(2, swiftmeans(x, 15, 100, nstart, algorithm, effort = 0))$tot.withinss
@@ -89,7 +89,7 @@ test_that("more starts never give a worse fit", {
 test_that("data large enough to be sampled keep a small, far cluster and converge on all rows", {
   skip_on_cran()
   withr::local_seed(1)
-  x <- rbind(clustered_rows(150000L, 2L, 5L, spread = 10), normal_rows(5L, 2L) + 1000)
+  x <- rbind(blob_rows(150000L, 2L, 5L, spread = 10), normal_rows(5L, 2L) + 1000)
   fit <- swiftmeans(x, 6)
   expect_identical(which(fit$cluster == 6L), 150000L + 1:5)
   expect_lt(best_single_move(x, fit$cluster), 1e-13)

@@ -4,9 +4,9 @@
 continuous_rows <- function(n, d) {
   switch(sample.int(6L, 1L),
     normal_rows(n, d),
-    clustered_rows(n, d, 3L),
-    clustered_rows(n, d, 8L, spread = 1),
-    clustered_rows(n, d, 3L, spread = 1e6),
+    blob_rows(n, d, 3L),
+    blob_rows(n, d, 8L, spread = 1),
+    blob_rows(n, d, 3L, spread = 1e6),
     matrix(stats::rcauchy(n * d), n),
     normal_rows(n, d) * rep(10^stats::runif(d, -6, 6), each = n)
   )
@@ -129,7 +129,7 @@ test_that("iris gives R's fit from each seed, names included", {
 test_that("data large enough for threads give R's fit", {
   skip_on_cran()
   withr::local_seed(1)
-  x <- clustered_rows(30011L, 5L, 20L)
+  x <- blob_rows(30011L, 5L, 20L)
   for (algorithm in classical_algorithms) {
     problem <- list(x = x, start = x[1:20, ], limit = 15L)
     expect_identical(departures(problem, algorithm), character(), label = algorithm)

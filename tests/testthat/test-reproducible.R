@@ -12,7 +12,7 @@ for (algorithm in every_algorithm) {
   test_that(paste(algorithm, "gives one result on small data of every width"), {
     withr::local_seed(1)
     for (d in c(1L, 2L, 7L, 33L, 70L)) {
-      x <- clustered_rows(301L, d, 5L, spread = 1)
+      x <- blob_rows(301L, d, 5L, spread = 1)
       expect_one_result(x, sample(2:20, 1L), algorithm = algorithm)
       expect_one_result(round(x, 1L), 17L, algorithm = algorithm, nstart = 3L)
     }
@@ -23,8 +23,8 @@ for (algorithm in every_algorithm) {
     skip_on_cran()
     withr::local_seed(1)
     effort <- if (algorithm == "auto") 0.2 else 1
-    expect_one_result(clustered_rows(20011L, 8L, 20L), 20L, algorithm = algorithm, effort = effort)
-    x <- clustered_rows(3001L, 130L, 40L)
+    expect_one_result(blob_rows(20011L, 8L, 20L), 20L, algorithm = algorithm, effort = effort)
+    x <- blob_rows(3001L, 130L, 40L)
     w <- stats::rexp(3001L)
     expect_one_result(x, 40L, algorithm = algorithm, nstart = 2L, effort = effort, weights = w)
   })
@@ -33,7 +33,7 @@ for (algorithm in every_algorithm) {
 test_that("the default gives one result on data large enough to be sampled", {
   skip_on_cran()
   withr::local_seed(1)
-  expect_one_result(clustered_rows(150001L, 3L, 8L), 8L, effort = 0.2)
+  expect_one_result(blob_rows(150001L, 3L, 8L), 8L, effort = 0.2)
   expect_one_result(stats::rnorm(100001L), 5L)
 })
 

@@ -33,8 +33,9 @@ expect_law <- function(outcomes, law) {
   observed <- tabulate(outcomes, length(law))
   expected <- law * length(outcomes)
   testthat::expect_identical(sum(observed[law == 0]), 0L)
-  pool <- ifelse(expected < 10, which.max(expected < 10 & law > 0), seq_along(law))
+  pool <- ifelse(expected < 5, which.max(expected < 5 & law > 0), seq_along(law))
   cells <- rowsum(cbind(observed, expected)[law > 0, ], pool[law > 0])
+  testthat::expect_gt(nrow(cells), 2L)
   statistic <- sum((cells[, 1L] - cells[, 2L])^2 / cells[, 2L])
   testthat::expect_lt(statistic, stats::qchisq(1 - 1e-4, nrow(cells) - 1L))
 }
@@ -107,7 +108,7 @@ test_that("projection takes the middles of runs along the line from some row to 
 
 test_that("density takes the largest products of density and distance to a denser row", {
   withr::local_seed(1)
-  x <- clustered_rows(200L, 2L, 5L)
+  x <- blob_rows(200L, 2L, 5L)
   distances <- unname(as.matrix(dist(x)))
   density <- 1 / apply(distances, 1L, \(row) mean(sort(row)[1L + 1:20]))
   gap <- vapply(1:200, \(i) min(distances[i, density > density[i]], Inf), 1)
@@ -160,7 +161,7 @@ for (method in swiftmeans:::seed_methods) {
   })
 
   test_that(paste(method, "is what a fit grows from, under any threads and instruction set"), {
-    x <- withr::with_seed(1, clustered_rows(case_count(20011L), 6L, 9L))
+    x <- withr::with_seed(1, blob_rows(case_count(20011L), 6L, 9L))
     seeds <- \(threads) withr::with_seed(2, seed_centers(x, 9, method, threads = threads))
     expect_identical(unique(unname(under_each_instruction_set(\() seeds(2L)))), list(seeds(1L)))
     fit <- withr::with_seed(2, swiftmeans(x, 9, algorithm = "Lloyd", init = method))

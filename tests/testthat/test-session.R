@@ -36,7 +36,7 @@ test_that("forked children fit, with threads too, after the parent has used its 
   skip_on_cran()
   skip_on_os("windows")
   withr::local_options(swiftmeans.threads = NULL)
-  x <- withr::with_seed(1, clustered_rows(30000L, 8L, 10L))
+  x <- withr::with_seed(1, blob_rows(30000L, 8L, 10L))
   fit <- \(threads) withr::with_seed(2, swiftmeans(x, 10, effort = 0, threads = threads))
   parent <- fit(2L)
   expect_identical(parallel::mclapply(list(NULL, 2L), fit, mc.cores = 2L), list(parent, parent))
@@ -54,7 +54,7 @@ test_that("the default number of threads follows the option, then OMP_THREAD_LIM
 
 test_that("no input is altered", {
   withr::local_seed(1)
-  x <- clustered_rows(500L, 3L, 4L) * 1e3 + 1e15
+  x <- blob_rows(500L, 3L, 4L) * 1e3 + 1e15
   inputs <- list(
     x = x, frame = as.data.frame(x), column = x[, 1L], start = x[1:4, ], weights = stats::rexp(500L)
   )

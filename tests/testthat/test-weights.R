@@ -3,7 +3,7 @@ for (algorithm in every_algorithm) {
 
   test_that(paste(algorithm, "reports weighted means and sums of squares, and counts rows"), {
     withr::local_seed(1)
-    x <- clustered_rows(1501L, 3L, 6L)
+    x <- blob_rows(1501L, 3L, 6L)
     weights <- stats::rexp(1501L)^2
     fit <- fit_with(x, 18, weights = weights)
     expect_equal(fit$centers, weighted_means(x, fit$cluster, weights), ignore_attr = TRUE)
@@ -15,7 +15,7 @@ for (algorithm in every_algorithm) {
   })
 
   test_that(paste(algorithm, "is unchanged by equal weights of any size"), {
-    x <- withr::with_seed(1, clustered_rows(500L, 4L, 5L))
+    x <- withr::with_seed(1, blob_rows(500L, 4L, 5L))
     plain <- fit_with(x, x[1:7, ])
     for (weight in c(1, 0.3, 1e-200, 1e200)) {
       fit <- fit_with(x, x[1:7, ], weights = rep(weight, 500L))
@@ -25,7 +25,7 @@ for (algorithm in every_algorithm) {
   })
 
   test_that(paste(algorithm, "gives a row of weight zero the nearest centre, and no say"), {
-    x <- withr::with_seed(1, clustered_rows(300L, 2L, 4L))
+    x <- withr::with_seed(1, blob_rows(300L, 2L, 4L))
     far <- rbind(c(1e6, 0), c(0, -1e6))
     without <- fit_with(x, x[1:4, ])
     fit <- fit_with(rbind(far, x), x[1:4, ], weights = rep(0:1, c(2L, 300L)))
