@@ -10,10 +10,11 @@
 #'
 #' @section Many rows:
 #' Up to 4,000 rows, and for any `dist`, every row is tried. Above that, the swaps run on a sample
-#' of 1,000 rows, or `20 * k` if that is more. Then, on all rows, each medoid gives way to a better
-#' one among the rows nearest the middle of its cluster, until a round gains less than 0.1%.
-#' `sample_size` sets another size. Distances are stored only for a problem or sample of up to 4,000
-#' rows, so even `sample_size = Inf` needs no n by n matrix.
+#' of `sqrt(n * k) / 2` rows, kept between 250 and 4,000, or of `10 * k` if that is more. Then, on
+#' all rows, each medoid gives way to a better one among the rows nearest the middle of its cluster,
+#' until a round gains less than 0.1%. A larger `sample_size` is slower, and tends to give a lower
+#' sum. Distances are stored only for a problem or sample of up to 4,000 rows, so even
+#' `sample_size = Inf` needs no n by n matrix.
 #'
 #' @inheritParams trimmed_kmeans
 #' @param x As in [swiftmeans()], or a [dist][stats::dist] object, such as one from
@@ -55,7 +56,7 @@
 #' split(names(roads$cluster), labels(eurodist)[roads$medoids][roads$cluster])
 #' @export
 kmedoids <- function(x, centers, metric = c("euclidean", "manhattan"), ..., iter.max = 10000L,
-                     nstart = 10L, sample_size = NULL, data = NULL, weights = NULL, scale = FALSE,
+                     nstart = 4L, sample_size = NULL, data = NULL, weights = NULL, scale = FALSE,
                      na.action = na.fail, threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)
@@ -84,8 +85,10 @@ kmedoids <- function(x, centers, metric = c("euclidean", "manhattan"), ..., iter
   finish_model(fit, label, input, plan, call)
 }
 
+# The swaps on a sample of sqrt(n * k) rows cost about as much as the rounds on all rows.
 medoid_sample_size <- function(size, n, k, call) {
-  if (is.null(size)) size <- if (n <= 4000L) n else max(1000, 20 * k)
+  usual <- max(250, 10 * k, min(4000, ceiling(sqrt(n / 4 * k))))
+  if (is.null(size)) size <- if (n <= 4000L) n else usual
   as.integer(min(n, check_limit(size, "sample_size", call)))
 }
 

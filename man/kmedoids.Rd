@@ -10,7 +10,7 @@ kmedoids(
   metric = c("euclidean", "manhattan"),
   ...,
   iter.max = 10000L,
-  nstart = 10L,
+  nstart = 4L,
   sample_size = NULL,
   data = NULL,
   weights = NULL,
@@ -83,10 +83,11 @@ square of the number of rows, whatever k is.
 \section{Many rows}{
 
 Up to 4,000 rows, and for any \code{dist}, every row is tried. Above that, the swaps run on a sample
-of 1,000 rows, or \code{20 * k} if that is more. Then, on all rows, each medoid gives way to a better
-one among the rows nearest the middle of its cluster, until a round gains less than 0.1\%.
-\code{sample_size} sets another size. Distances are stored only for a problem or sample of up to 4,000
-rows, so even \code{sample_size = Inf} needs no n by n matrix.
+of \code{sqrt(n * k) / 2} rows, kept between 250 and 4,000, or of \code{10 * k} if that is more. Then, on
+all rows, each medoid gives way to a better one among the rows nearest the middle of its cluster,
+until a round gains less than 0.1\%. A larger \code{sample_size} is slower, and tends to give a lower
+sum. Distances are stored only for a problem or sample of up to 4,000 rows, so even
+\code{sample_size = Inf} needs no n by n matrix.
 }
 
 \examples{

@@ -15,21 +15,26 @@ medoid_workload <- function(name) {
   list(x = x[sample.int(nrow(x)), ], k = k[[name]])
 }
 
-# Each returns the sum of distances. The peers are spared the results that kmedoids() lacks.
-pam_variants <- function(x, k, metric) {
-  lapply(c(`pamonce = 5` = 5L, `pamonce = 6` = 6L), \(variant) function() {
+# pam() is spared its silhouettes, and so returns labels alone. No swap improves its medoids, so
+# each is the best of its cluster, and the labels give the sum of distances.
+pam_runs <- function(x, work, metric, seeds) {
+  distances <- as.matrix(stats::dist(work$x, metric))
+  least <- \(rows) min(colSums(distances[rows, rows, drop = FALSE]))
+  total <- \(labels) sum(tapply(seq_along(labels), labels, least))
+  lapply(c(`pamonce = 5` = 5L, `pamonce = 6` = 6L), function(variant) {
     # The random start of FasterPAM is quicker than BUILD.
     starts <- if (variant == 6L) 1L else NA
-    fit <- cluster::pam(
-      x, k, metric = metric, nstart = starts, pamonce = variant,
-      keep.diss = FALSE, keep.data = FALSE
-    )
-    fit$objective[["swap"]] * length(fit$clustering)
+    over_seeds(seeds, summarise = total, function() {
+      cluster::pam(x, work$k,
+        metric = metric, nstart = starts, pamonce = variant, cluster.only = TRUE
+      )
+    })
   })
 }
 
-clara_variants <- function(x, k, metric) {
-  list(clara = \() nrow(x) * cluster::clara(x, k, metric, rngR = TRUE, keep.data = FALSE)$objective)
+clara_runs <- function(x, work, metric, seeds) {
+  fit <- \() cluster::clara(x, work$k, metric, rngR = TRUE, keep.data = FALSE)
+  list(clara = over_seeds(seeds, fit, \(result) nrow(x) * result$objective))
 }
 
 # Both sides draw their starts, so times and objectives are means over seeds.
@@ -42,8 +47,7 @@ measure <- function(case) {
   seeds <- seq_len(sized(5L, 1L))
   fit <- \() if (kind == "dist") kmedoids(x, work$k) else kmedoids(x, work$k, metric)
   ours <- over_seeds(seeds, fit, \(result) result$objective)
-  variants <- (if (kind == "clara") clara_variants else pam_variants)(x, work$k, metric)
-  peers <- lapply(variants, \(variant) over_seeds(seeds, variant, identity))
+  peers <- (if (kind == "clara") clara_runs else pam_runs)(x, work, metric, seeds)
   fastest <- which.min(vapply(peers, \(peer) peer$seconds, numeric(1L)))
   peer <- peers[[fastest]]
   ratio <- peer$seconds / ours$seconds

@@ -11,11 +11,12 @@ test_that("small problems reach the optimum of a full search", {
     weights <- if (case > 6L) runif(17L) else rep(1, 17L)
     distances <- as.matrix(dist(x, metric))
     best <- min(utils::combn(17L, k, \(medoids) total_distance(distances, medoids, weights)))
-    fit <- kmedoids(x, k, metric, weights = weights)
+    fit <- kmedoids(x, k, metric, weights = weights, nstart = 20)
     expect_equal(unname(fit$objective), best)
     expect_equal(total_distance(distances, fit$medoids, weights), best)
     expect_identical(unname(fit$centers), x[fit$medoids, , drop = FALSE])
-    expect_equal(kmedoids(dist(x, metric), k, weights = weights)$objective, fit$objective)
+    other <- kmedoids(dist(x, metric), k, weights = weights, nstart = 20)
+    expect_equal(other$objective, fit$objective)
   }
 })
 
