@@ -10,6 +10,23 @@ caution <- function(kind, message, call, env = parent.frame()) {
   cli::cli_warn(message, class = classes, call = call, .envir = env)
 }
 
+# Short runs are common in loops, and cli takes longer to word a message than they take to fit.
+warn_unconverged <- function(iter_max, call) {
+  message <- sprintf(
+    "The fit did not converge in %d iteration%s. Raise `iter.max`.",
+    iter_max, if (iter_max == 1L) "" else "s"
+  )
+  classes <- c("swiftmeans_warning_convergence", "swiftmeans_warning")
+  warning(warningCondition(message, class = classes, call = call))
+}
+
+warn_overflow <- function(what, call) {
+  caution("precision", call = call, c(
+    "The {what} overflows.",
+    i = "The labels and centres are not affected."
+  ))
+}
+
 # The call as the user wrote it: S3 dispatch puts the method's name in place of the generic's.
 generic_call <- function(generic, call = sys.call(sys.parent())) {
   call[[1L]] <- as.name(generic)

@@ -52,17 +52,7 @@ finish_model <- function(fit, label, input, plan, call) {
   }
   names(fit$cluster) <- if (is.null(whole)) input$row_names else whole$row_names
   fit$size <- tabulate(fit$cluster, nrow(fit$centers))
-  if (fit$ifault != 0L) {
-    caution("convergence", call = call, c(
-      "The fit did not converge in {plan$iter_max} iteration{?s}.",
-      i = "Raise {.arg iter.max}."
-    ))
-  }
-  if (!is.finite(fit$objective)) {
-    caution("precision", call = call, c(
-      "The {names(fit$objective)} overflows.",
-      i = "The labels and centres are not affected."
-    ))
-  }
+  if (fit$ifault != 0L) warn_unconverged(plan$iter_max, call)
+  if (!is.finite(fit$objective)) warn_overflow(names(fit$objective), call)
   fit
 }

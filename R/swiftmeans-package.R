@@ -31,6 +31,7 @@
 #' | `swiftmeans_warning_mismatch` | The data or the weights do not seem to be those of the fit. |
 #' | `swiftmeans_warning_collapse` | A component of a mixture is held at the least variance. |
 #'
+#' @aliases swiftmeans-package NULL
 #' @keywords internal
 #' @useDynLib swiftmeans, .registration = TRUE
 #' @importFrom Rcpp sourceCpp

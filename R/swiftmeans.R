@@ -193,16 +193,6 @@ label_whole_table <- function(fit, whole, engine) {
 }
 
 warn_about_fit <- function(fit, iter_max, call) {
-  if (fit$ifault != 0L) {
-    caution("convergence", call = call, c(
-      "The fit did not converge in {iter_max} iteration{?s}.",
-      i = "Raise {.arg iter.max}."
-    ))
-  }
-  if (!is.finite(fit$totss)) {
-    caution("precision", call = call, c(
-      "The sums of squares overflow.",
-      i = "The labels and centres are not affected."
-    ))
-  }
+  if (fit$ifault != 0L) warn_unconverged(iter_max, call)
+  if (!is.finite(fit$totss)) warn_overflow("total sum of squares", call)
 }

@@ -2,7 +2,6 @@
 % Please edit documentation in R/swiftmeans-package.R
 \docType{package}
 \name{swiftmeans-package}
-\alias{swiftmeans}
 \alias{swiftmeans-package}
 \title{swiftmeans: Fast K-Means that Finds the Best Partition}
 \description{

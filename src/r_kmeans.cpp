@@ -1,7 +1,6 @@
 // Glue for fitting, seeding and predicting.
 #include "assign/nearest.h"
-#include "glue.h"
-#include "partition/squares.h"
+#include "fit_glue.h"
 #include "search/exact_1d.h"
 #include "search/fit.h"
 #include "seed/seed.h"
@@ -31,25 +30,6 @@ FitOptions as_fit_options(const Rcpp::List& plan, const Frame& frame) {
   return options;
 }
 
-Rcpp::List as_r_fit(const Fit& fit, const Dataset& data, Team& team) {
-  const Partition& partition = fit.partition;
-  Squares squares = sums_of_squares(partition, team);
-  for (double& sum : squares.within) sum = data.unscale_squares(sum);
-  for (double& sum : squares.total) sum = data.unscale_squares(sum);
-  std::vector<double> masses = partition.masses();
-  for (double& mass : masses) mass = data.unscale_weight(mass);
-  Rcpp::IntegerVector cluster = Rcpp::no_init(data.rows().n());
-  std::transform(partition.labels().begin(), partition.labels().end(), cluster.begin(),
-                 [](int label) { return label + 1; });
-  using Rcpp::Named;
-  return Rcpp::List::create(
-      Named("cluster") = cluster,
-      Named("centers") = as_r_matrix(data.frame().to_data(partition.centers())),
-      Named("withinss") = squares.within, Named("column_totss") = squares.total,
-      Named("size") = partition.sizes(), Named("weight") = masses,
-      Named("iter") = static_cast<int>(fit.iterations), Named("converged") = fit.converged);
-}
-
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -65,9 +45,8 @@ Rcpp::List cpp_kmeans(const Rcpp::List& input, const Rcpp::List& plan, const Rcp
   const FitOptions options = as_fit_options(plan, data.frame());
   Fit fit = fit_kmeans(data.rows(), options, as_random(plan["seed"]), engine.team);
   if (options.algorithm == Algorithm::kAuto) fit.partition.pin_uniform_clusters();
-  if (Rcpp::as<bool>(plan["sort"]))
-    fit.partition.renumber(data.frame().to_data(fit.partition.centers()).ascending_order());
-  return as_r_fit(fit, data, engine.team);
+  if (Rcpp::as<bool>(plan["sort"])) sort_clusters(fit.partition, data);
+  return as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,6 +1,6 @@
 // Glue for the other ways to a small sum of squares: mini-batches and splitting.
 #include "assign/assigner.h"
-#include "glue.h"
+#include "fit_glue.h"
 #include "refine/minibatch.h"
 #include "search/bisect.h"
 #include "search/fit.h"
@@ -15,31 +15,6 @@ constexpr Index kSeedingRows = 3072;
 constexpr Index kSeedingRowsPerCenter = 12;
 constexpr Index kSeedingIterations = 100;
 constexpr double kSeedingEffort = 0.02;
-
-// What new_swiftmeans() takes in R.
-Rcpp::List as_r_clusters(const Fit& fit, Squares squares, const Dataset& data) {
-  const Partition& partition = fit.partition;
-  for (double& sum : squares.within) sum = data.unscale_squares(sum);
-  for (double& sum : squares.total) sum = data.unscale_squares(sum);
-  std::vector<double> masses = partition.masses();
-  for (double& mass : masses) mass = data.unscale_weight(mass);
-  Rcpp::IntegerVector cluster = Rcpp::no_init(data.rows().n());
-  std::transform(partition.labels().begin(), partition.labels().end(), cluster.begin(),
-                 [](int label) { return label + 1; });
-  return Rcpp::List::create(
-      Named("cluster") = cluster,
-      Named("centers") = as_r_matrix(data.frame().to_data(partition.centers())),
-      Named("withinss") = squares.within, Named("column_totss") = squares.total,
-      Named("size") = partition.sizes(), Named("weight") = masses,
-      Named("iter") = static_cast<int>(fit.iterations), Named("converged") = fit.converged);
-}
-
-// Numbers the clusters by ascending centre, and returns their old numbers.
-std::vector<int> sort_clusters(Partition& partition, const Dataset& data) {
-  std::vector<int> order = data.frame().to_data(partition.centers()).ascending_order();
-  partition.renumber(order);
-  return order;
-}
 
 // K-means of a sample, which also holds k rows that are known to be distinct.
 Matrix sample_centers(const Rows& rows, const Table& table, const Rcpp::List& plan,

@@ -7,14 +7,13 @@ constexpr Index kMostBounds = (Index{480} << 20) / sizeof(float);
 
 }  // namespace
 
-// A bound pays when the products that it can save outweigh its upkeep.
-Index group_size_for(Index n, Index d, Index k, const Kernels& kernels) {
-  static const Index tune = getenv("GS") ? atoi(getenv("GS")) : 512;
-  const Index by_cost = std::min<Index>(ceil_div(tune, d + 2), 256);
+// A group's bound pays when the products that it can save outweigh its upkeep. Groups change no
+// label, so this rule is only a matter of speed.
+Index group_size_for(Index n, Index d, Index k) {
+  const Index by_cost = std::min<Index>(ceil_div(1500, d + 2), 96);
   const Index by_memory = ceil_div(k, std::max<Index>(1, kMostBounds / round_up(n, kBlockRows)));
-  const Index size = std::max(by_cost, by_memory);
-  (void)kernels;
-  return 2 * size >= k && by_cost > 8 ? one_group(k) : round_up(size, kPanelWidth);
+  const bool cheap_to_scan = k * std::max<Index>(d + 2, 16) <= 4000;
+  return cheap_to_scan ? one_group(k) : round_up(std::max(by_cost, by_memory), kPanelWidth);
 }
 
 std::vector<int> nearest_labels(const Rows& rows, const Matrix& centers, Team& team) {

@@ -10,15 +10,14 @@
 namespace swiftmeans {
 
 // How many centres share a lower bound when n rows keep bounds.
-Index group_size_for(Index n, Index d, Index k, const Kernels& kernels);
+Index group_size_for(Index n, Index d, Index k);
 
 class Assigner {
  public:
   // Starts with no labels: call start() or adopt().
   Assigner(const Rows& rows, const Matrix& centers, Index group_size);
   Assigner(const Rows& rows, const Matrix& centers)
-      : Assigner(rows, centers,
-                 group_size_for(rows.n(), rows.d(), centers.rows(), rows.kernels())) {}
+      : Assigner(rows, centers, group_size_for(rows.n(), rows.d(), centers.rows())) {}
 
   // Labels each row with the nearest of the constructor's centres, the lowest number on a tie.
   // The rows may have been replaced since, by no more than there were.

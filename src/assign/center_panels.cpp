@@ -74,7 +74,8 @@ void CenterPanels::update(const Matrix& centers, const double* masses, double he
       shifts_[slot] = 0;
       if (!std::equal(centers[label], centers[label + 1], previous_[label])) {
         shifts_[slot] = float_above(
-            std::sqrt(squared_distance(centers[label], previous_[label], d)) * points_->zoom());
+            std::sqrt(RowMath(points_->kernels()).distance2(centers[label], previous_[label], d)) *
+            points_->zoom());
         largest_shift = std::max(largest_shift, shifts_[slot]);
         previous_.set_row(label, centers[label]);
         place(slot, centers[label]);
@@ -117,7 +118,7 @@ void CenterPanels::place(Index slot, const double* center) {
   const Index lane = slot % kPanelWidth;
   const double* origin = points_->origin();
   const double zoom = points_->zoom();
-  const double norm = squared_distance(center, origin, d) * zoom * zoom;
+  const double norm = RowMath(points_->kernels()).distance2(center, origin, d) * zoom * zoom;
   const bool near = norm < kFarAway;
   float* panel = panels_.data() + (slot - lane) * d + lane;
   for (Index j = 0; j < d; ++j) {

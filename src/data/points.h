@@ -3,7 +3,7 @@
 #define SWIFTMEANS_DATA_POINTS_H
 
 #include "data/table.h"
-#include "kernel/row_ops.h"
+#include "kernel/row_math.h"
 #include "support/buffer.h"
 
 namespace swiftmeans {
@@ -31,6 +31,10 @@ class Points {
   [[nodiscard]] const float* norms() const { return norms_.data(); }
   [[nodiscard]] bool floats_are_exact() const { return exact_; }
 
+  [[nodiscard]] const double* cell(Index row, Index j) const {
+    return table_.columns[j] + first_ + row;
+  }
+
   // Both write the working values of columns first, ..., last - 1 to out[0], out[1], ...
   void read_columns(Index row, Index first, Index last, double* out) const {
     const double* const* columns = table_.columns.data();
@@ -49,6 +53,10 @@ class Points {
     const float* values = floats() + row * d_;
     const double* origin = origin_.data();
     const double unzoom = unzoom_;
+    if (last - first >= kLongRow) {
+      kernels_.long_rows.widen(values + first, origin + first, unzoom, last - first, out);
+      return;
+    }
     Index j = first;
     for (; j + 2 <= last; j += 2, out += 2) {
       store_pair(out, Pair{values[j], values[j + 1]} * unzoom + load_pair(origin + j));

@@ -52,6 +52,7 @@ class Rows {
   [[nodiscard]] Index d() const { return points_->d(); }
   [[nodiscard]] const Points& points() const { return *points_; }
   [[nodiscard]] const Kernels& kernels() const { return points_->kernels(); }
+  [[nodiscard]] RowMath math() const { return RowMath(kernels()); }
   [[nodiscard]] bool weighted() const { return !weights_.empty(); }
   [[nodiscard]] double weight(Index row) const { return weighted() ? weights_[row] : 1.0; }
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
@@ -59,13 +60,22 @@ class Rows {
 
   // How many columns a sweep over many rows should read at a time.
   [[nodiscard]] Index strip() const { return from_floats_ ? kLongestStrip : 8; }
-  static constexpr Index kLongestStrip = 512;
+  static constexpr Index kLongestStrip = 1024;
 
   void read(Index row, Index first, Index last, double* out) const {
     if (from_floats_) {
       points_->read_floats(stored_at(row), first, last, out);
     } else {
       points_->read_columns(stored_at(row), first, last, out);
+    }
+  }
+  // Inlined by force, since a compiler drops calls that have no effect.
+  [[gnu::always_inline]] void prefetch(Index row, Index first, Index last) const {
+    const Index at = stored_at(row);
+    if (from_floats_) {
+      for (Index j = first; j < last; j += 16) __builtin_prefetch(points_->floats() + at * d() + j);
+    } else {
+      for (Index j = first; j < last; ++j) __builtin_prefetch(points_->cell(at, j));
     }
   }
   void read(Index row, double* out) const { read(row, 0, d(), out); }

@@ -20,6 +20,8 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_p
 inline Floats root(Floats x) { return _mm256_sqrt_ps(x); }
 inline unsigned bits(Ints mask) { return _mm256_movemask_ps(bit_cast<__m256>(mask)); }
 inline unsigned bits(Longs mask) { return _mm256_movemask_pd(bit_cast<__m256d>(mask)); }
+inline Doubles root(Doubles x) { return _mm256_sqrt_pd(x); }
+inline Doubles load_widened(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
 inline Floats permute(Floats table, Ints at) {
   return _mm256_permutevar8x32_ps(table, bit_cast<__m256i>(at));
 }

@@ -24,6 +24,10 @@ inline unsigned bits(Ints mask) {
 inline unsigned bits(Longs mask) {
   return _mm512_test_epi64_mask(bit_cast<__m512i>(mask), bit_cast<__m512i>(mask));
 }
+inline Doubles root(Doubles x) { return _mm512_maskz_sqrt_pd(0xFF, x); }
+inline Doubles load_widened(const float* from) {
+  return _mm512_maskz_cvtps_pd(0xFF, _mm256_loadu_ps(from));
+}
 inline Floats permute(Floats table, Ints at) {
   return _mm512_maskz_permutexvar_ps(0xFFFF, bit_cast<__m512i>(at), table);
 }

@@ -12,6 +12,7 @@ constexpr int kLanes = 4;
 #include "kernel/vectors_body.h"
 
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return a * b + c; }
+inline Doubles load_widened(const float* from) { return Doubles{from[0], from[1]}; }
 inline Floats permute(Floats table, Ints at) {
   return Floats{table[at[0] & 3], table[at[1] & 3], table[at[2] & 3], table[at[3] & 3]};
 }
@@ -19,9 +20,11 @@ inline Floats load_fours(const float* const* rows, Index j) { return load<Floats
 
 #ifdef __SSE2__
 inline Floats root(Floats x) { return _mm_sqrt_ps(x); }
+inline Doubles root(Doubles x) { return _mm_sqrt_pd(x); }
 inline unsigned bits(Ints mask) { return _mm_movemask_ps(bit_cast<__m128>(mask)); }
 inline unsigned bits(Longs mask) { return _mm_movemask_pd(bit_cast<__m128d>(mask)); }
 #else
+inline Doubles root(Doubles x) { return Doubles{std::sqrt(x[0]), std::sqrt(x[1])}; }
 inline Floats root(Floats x) {
   return Floats{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
 }

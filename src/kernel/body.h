@@ -1,11 +1,12 @@
 // Every kernel, for inclusion inside an instruction set's namespace. That namespace supplies
-// kName, kLanes, vectors_body.h, multiply_add(), root(), bits(), permute() and load_fours(),
-// which puts four floats of rows[0], rows[4], ... side by side.
+// kName, kLanes, vectors_body.h, multiply_add(), root(), bits(), permute(), load_widened() and
+// load_fours(), which puts four floats of rows[0], rows[4], ... side by side.
 #include "kernel/columns_body.h"
 #include "kernel/exact_body.h"
 #include "kernel/gaussian_body.h"
 #include "kernel/lists_body.h"
 #include "kernel/pairs_body.h"
+#include "kernel/rows_body.h"
 #include "kernel/tile_body.h"
 // These build on the tiles and the lists.
 #include "kernel/screen_body.h"
@@ -19,6 +20,7 @@ const Kernels& kernels() {
                                kLanes,
                                range,
                                pack,
+                               kLongRowKernels,
                                {log_densities, normalise, add_moments},
                                kMetricKernels,
                                {try_swaps, take_roots},

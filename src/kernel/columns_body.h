@@ -33,6 +33,7 @@ inline Range range(const double* values, Index count) {
 inline bool round_column(const PackJob& job, Index column, float* out, double* norms) {
   using HalfFloats = float __attribute__((vector_size(2 * kLanes)));
   const double* source = job.columns[column] + job.first;
+  const double* next = job.columns[lesser(column + 1, job.d - 1)] + job.first;
   const double shift = job.shift[column];
   const double scale = job.scale[column];
   const double origin = job.origin[column];
@@ -40,10 +41,11 @@ inline bool round_column(const PackJob& job, Index column, float* out, double* n
   const double unzoom = 1 / zoom;
   Longs lost{};
   const auto convert = [&](Doubles x, Index i) {
+    __builtin_prefetch(next + i);
     const Doubles value = (x - shift) * scale;
     const auto rounded = __builtin_convertvector((value - origin) * zoom, HalfFloats);
-    const auto kept = __builtin_convertvector(rounded, Doubles);
     store(out + i, rounded);
+    const Doubles kept = load_widened(out + i);
     store(norms + i, load<Doubles>(norms + i) + kept * kept);
     lost |= kept * unzoom + origin != value;
   };

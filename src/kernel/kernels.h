@@ -122,6 +122,15 @@ struct SeedJob {
 template <class T>
 using SeedKernels = std::array<void (*)(const SeedJob<T>&), kMaxSeeds + 1>;
 
+// Reached through RowMath, but for `widen`: out = values * unzoom + origin.
+struct LongRowKernels {
+  void (*add)(double* sum, const double* row, double weight, Index d);
+  void (*add_offset)(double* sum, const double* a, const double* b, double weight, Index d);
+  void (*add_squares)(double* sum, const double* a, const double* b, double weight, Index d);
+  double (*distance2)(const double* a, const double* b, Index d);
+  void (*widen)(const float* values, const double* origin, double unzoom, Index d, double* out);
+};
+
 struct Kernels {
   const char* name;
   Index lanes;
@@ -129,6 +138,7 @@ struct Kernels {
   Range (*range)(const double* values, Index count);
   // Returns whether the floats hold the values exactly.
   bool (*pack)(const PackJob& job);
+  LongRowKernels long_rows;
   GaussianKernels gaussian;
   MetricKernels metric;
   MedoidKernels medoid;

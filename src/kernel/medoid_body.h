@@ -27,5 +27,5 @@ inline void try_swaps(const double* panel, const MedoidRanks& ranks, double* tot
 
 inline void take_roots(double* values, Index count) {
   for (Index i = 0; i < count; i += kDoubleLanes)
-    store(values + i, double_root(load<Doubles>(values + i)));
+    store(values + i, root(load<Doubles>(values + i)));
 }

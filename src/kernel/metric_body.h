@@ -23,7 +23,7 @@ inline Doubles logarithm(Doubles x) {
 inline Doubles raise(Doubles x, double power) {
   if (power == 1) return x;
   if (power == 2) return x * x;
-  if (power == 0.5) return double_root(x);
+  if (power == 0.5) return root(x);
   const auto tiny = splat<Doubles>(std::numeric_limits<double>::min());
   return x < tiny ? Doubles{} : exponential(power * logarithm(greater(x, tiny)));
 }
@@ -48,7 +48,7 @@ inline void sum_terms(const RowTile& tile, const Metric& metric, double* out) {
 #pragma GCC unroll 4
       for (Index v = 0; v < kStripVectors; ++v) {
         store(out + c * kTileRows + first + v * kDoubleLanes,
-              Kind == Term::kScaledSquare ? double_root(sums[v]) : sums[v]);
+              Kind == Term::kScaledSquare ? root(sums[v]) : sums[v]);
       }
     }
   }

@@ -1,22 +1,6 @@
 // Plain distances from a panel of kPairRows rows to a run of rows. The panel lies across the lanes,
 // so each sum adds its terms in row order under every instruction set.
 
-// A template, so that an instruction set names only its own intrinsic.
-template <class Vector>
-inline Vector double_root(Vector x) {
-#if defined(SWIFTMEANS_WIDE_VECTORS) || defined(__SSE2__)
-  if constexpr (sizeof x == 64) {
-    return _mm512_maskz_sqrt_pd(0xFF, x);
-  } else if constexpr (sizeof x == 32) {
-    return _mm256_sqrt_pd(x);
-  } else {
-    return _mm_sqrt_pd(x);
-  }
-#else
-  return Vector{std::sqrt(x[0]), std::sqrt(x[1])};
-#endif
-}
-
 // `panel` is [column][kPairRows]. `out` gets three runs of kPairRows numbers: the weighted sums of
 // the distances, the least squared distances, and the greatest.
 inline void pair_sums(const double* panel, const Matrix& rows, const double* weights, Index first,
@@ -42,7 +26,7 @@ inline void pair_sums(const double* panel, const Matrix& rows, const double* wei
       }
 #pragma GCC unroll 4
       for (Index way = 0; way < kWays; ++way) {
-        sums[way] += weights[i] * double_root(squares[way]);
+        sums[way] += weights[i] * root(squares[way]);
         least[way] = lesser(least[way], squares[way]);
         greatest[way] = greater(greatest[way], squares[way]);
       }

@@ -102,28 +102,34 @@ class BlockScreen {
     return RowLanes::scattered(room);
   }
 
-  void prefetch(const int* list) const {
-    int room[kLanes];
-    const RowLanes at = stored(RowLanes(list), room);
-    for (Index r = 0; r < kLanes; ++r) {
-      const float* row = values_ + at[r] * rows_.d;
-      __builtin_prefetch(row);
-      __builtin_prefetch(row + lesser<Index>(rows_.d - 1, 16));
-    }
+  [[gnu::always_inline]] void locate(RowLanes at, const float** rows) const {
+#pragma GCC unroll 16
+    for (Index r = 0; r < kLanes; ++r) rows[r] = values_ + at[r] * rows_.d;
   }
 
-  [[gnu::always_inline]] Tile load_tile(RowLanes lanes, Index first_slot) const {
+  // Starts to fetch the tile that follows `list`'s first, and returns the rows that need more.
+  const float* const* look_ahead(const int* list, Index remaining) {
+    if (remaining <= kLanes || rows_.d < 8) return nullptr;
+    int room[kLanes];
+    locate(stored(RowLanes(list + kLanes), room), next_rows_);
+    if constexpr (Long) return next_rows_;
+    for (const float* row : next_rows_) {
+      __builtin_prefetch(row);
+      __builtin_prefetch(row + rows_.d - 1);
+    }
+    return nullptr;
+  }
+
+  [[gnu::always_inline]] Tile load_tile(RowLanes lanes, Index remaining, Index first_slot) {
+    const float* const* next_rows = look_ahead(lanes.list(), remaining);
     int room[kLanes];
     const RowLanes at = stored(lanes, room);
     const float* rows[kLanes];
-#pragma GCC unroll 16
-    for (Index r = 0; r < kLanes; ++r) rows[r] = values_ + at[r] * rows_.d;
+    locate(at, rows);
     transpose_rows(rows, rows_.d, columns_);
-    Tile tile{columns_,
-              rows_.d,
-              at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny,
-              {},
-              splat<Floats>(1.0F),
+    Tile tile{columns_, next_rows,
+              rows_.d,  at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny,
+              {},       splat<Floats>(1.0F),
               {}};
     if constexpr (kHartigan) {
       tile.stay = lanes.read<Floats>(stay_);
@@ -141,9 +147,8 @@ class BlockScreen {
   Index scan_only_group(Index count, Finding* findings) {
     Finding* end = findings;
     for (Index i = 0; i < count; i += kLanes) {
-      if (i + kLanes < count && rows_.d >= 8) prefetch(listed_ + i + kLanes);
       const RowLanes lanes(listed_ + i);
-      const Tile tile = load_tile(lanes, 0);
+      const Tile tile = load_tile(lanes, count - i, 0);
       const TwoBest best = two_best<Rule, Long>(tile, centers_, 0, centers_.k);
       end = record(lanes, count - i, {best, best.second, Ints{}, tile.norms}, end);
     }
@@ -172,9 +177,9 @@ class BlockScreen {
     const Index first = g * centers_.group_size;
     const Index last = lesser(centers_.k, first + centers_.group_size);
     for (Index i = 0; i < count; i += kLanes) {
-      if (i + kLanes < count && rows_.d >= 8) prefetch(list + i + kLanes);
       const RowLanes lanes(list + i);
-      const TwoBest best = two_best<Rule, Long>(load_tile(lanes, first), centers_, first, last);
+      const TwoBest best =
+          two_best<Rule, Long>(load_tile(lanes, count - i, first), centers_, first, last);
       lanes.write(bounds_.lower + g * bounds_.stride, floor_of(best.first));
       for (Index r = 0, size = lesser<Index>(kLanes, count - i); r < size; ++r) {
         Leader& leader = leaders_[lanes[r]];
@@ -244,6 +249,7 @@ class BlockScreen {
   float* columns_;
   float key_error_;  // relative: the bits that a key gives up, and the rounding of its cost
 
+  const float* next_rows_[kLanes];
   float reach_[kBlockRows];
   float stay_[kBlockRows];
   float weights_[kBlockRows];

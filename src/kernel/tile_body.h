@@ -11,7 +11,8 @@ constexpr std::int32_t kNoKey = 0x7f000000;
 enum class Cost { kPlain, kHartigan, kWeightedHartigan };
 
 struct Tile {
-  const float* columns;  // [column][lane]
+  const float* columns;           // [column][lane]
+  const float* const* next_rows;  // of long rows, to fetch while these are multiplied
   Index d;
   Floats norms;  // (1 - rounding) * squared norm
   Floats weights;
@@ -73,6 +74,11 @@ template <int Width, bool Long>
   for (Index c = 0; c < Width; ++c) sums[c] = tile.norms + centers.norms[slot + c];
   if constexpr (Long) {
     for (Index first = 0; first < tile.d; first += kSumLength) {
+      for (Index r = 0; r < kLanes && tile.next_rows != nullptr; ++r) {
+#pragma GCC unroll 4
+        for (Index j = 0; j < kSumLength; j += 16)
+          __builtin_prefetch(tile.next_rows[r] + first + j, 0, 2);
+      }
       Floats parts[Width];
 #pragma GCC unroll 12
       for (Floats& part : parts) part = Floats{};
@@ -110,11 +116,12 @@ template <int Width, Cost Rule, bool Long>
 
 // Slots first, ..., last - 1, where `first` starts a panel.
 template <Cost Rule, bool Long>
-[[gnu::always_inline]] inline TwoBest two_best(const Tile& tile, const ScreenCenters& centers,
-                                               Index first, Index last) {
+[[gnu::always_inline]] inline TwoBest two_best(Tile tile, const ScreenCenters& centers, Index first,
+                                               Index last) {
   TwoBest best{splat<Ints>(kNoKey), splat<Ints>(kNoKey)};
   for (; first + 8 < last; first += kPanelWidth) {
     best = score<kPanelWidth, Rule, Long>(tile, centers, first, best);
+    tile.next_rows = nullptr;
   }
   if (first + 4 < last) return score<8, Rule, Long>(tile, centers, first, best);
   return first < last ? score<4, Rule, Long>(tile, centers, first, best) : best;

@@ -8,10 +8,11 @@ constexpr Index kSweepRows = 2048;
 // Calls visit(row, values, first_column, width) for strips of rows first, ..., last - 1.
 template <class Visit>
 void sweep(const Rows& rows, Index first, Index last, const Visit& visit) {
-  double values[Rows::kLongestStrip];
+  alignas(64) double values[Rows::kLongestStrip];
   for (Index column = 0; column < rows.d(); column += rows.strip()) {
     const Index width = std::min(rows.strip(), rows.d() - column);
     for (Index i = first; i < last; ++i) {
+      if (width >= kLongRow && i + 2 < last) rows.prefetch(i + 2, column, column + width);
       rows.read(i, column, column + width, values);
       visit(i, values, column, width);
     }
@@ -37,7 +38,7 @@ std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labe
   std::vector<double> distances(rows.n());
   team.run_blocks(rows.n(), kSweepRows, 2 * rows.d(), [&](Index first, Index last) {
     sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
-      distances[i] += squared_distance(values, centers[labels[i]] + column, width);
+      distances[i] += rows.math().distance2(values, centers[labels[i]] + column, width);
     });
   });
   return distances;
@@ -55,9 +56,10 @@ Squares sums_of_squares(const Partition& partition, Team& team) {
     sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
       const int c = partition.labels()[i];
       const double weight = rows.weight(i);
-      part.within[c] += weight * squared_distance(values, partition.centers()[c] + column, width);
-      add_differences(part.total.data() + column, values, mean.data() + column, width,
-                      [weight](auto x) { return weight * (x * x); });
+      part.within[c] +=
+          weight * rows.math().distance2(values, partition.centers()[c] + column, width);
+      rows.math().add_squares(part.total.data() + column, values, mean.data() + column, weight,
+                              width);
     });
     parts[first / block] = std::move(part);
   });

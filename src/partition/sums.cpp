@@ -15,14 +15,18 @@ void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, T
     const Index width = last - first;
     Matrix part(sums.rows(), width);
     for (Index c = 0; c < sums.rows(); ++c) part.set_row(c, sums[c] + first);
-    double values[Rows::kLongestStrip];
+    const Index ahead = width < kLongRow ? 12 : 4;
+    const RowMath math = rows.math();
+    alignas(64) double values[Rows::kLongestStrip];
     for (Index i = 0; i < count; ++i) {
       if ((i + 1) % kRowsPerCheck == 0) team.watch().check();
+      if (i + ahead < count && (count < rows.n() || width >= kLongRow))
+        rows.prefetch(move_at(i + ahead).row, first, last);
       const Move move = move_at(i);
       const double weight = rows.weight(move.row);
       rows.read(move.row, first, last, values);
-      add_row(part[move.to], values, weight, width);
-      if (move.from >= 0) add_row(part[move.from], values, -weight, width);
+      math.add(part[move.to], values, weight, width);
+      if (move.from >= 0) math.add(part[move.from], values, -weight, width);
     }
     for (Index c = 0; c < sums.rows(); ++c) std::copy_n(part[c], width, sums[c] + first);
   });

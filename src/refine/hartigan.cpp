@@ -13,9 +13,11 @@ Hartigan::Hartigan(Partition& partition, Assigner& assigner, Team& team)
 double Hartigan::pass() {
   assigner_.follow_gains(partition_, team_);
   double gain = 0;
-  Index tried = 0;
-  for (const Move& move : assigner_.moves()) {
-    if (++tried % 4096 == 0) team_.watch().check();
+  const std::vector<Move>& moves = assigner_.moves();
+  for (Index i = 0; i < length(moves); ++i) {
+    if (i % 4096 == 4095) team_.watch().check();
+    if (i + 2 < length(moves)) partition_.rows().prefetch(moves[i + 2].row, 0, length(row_));
+    const Move& move = moves[i];
     const double saved = try_move(move);
     if (saved == 0) assigner_.set_label(move.row, move.from);
     gain += saved;
@@ -26,22 +28,19 @@ double Hartigan::pass() {
 double Hartigan::try_move(const Move& move) {
   if (partition_.anchors(move.row, move.from)) return 0;
   const Index d = length(row_);
+  const RowMath math = partition_.rows().math();
   const double weight = partition_.rows().weight(move.row);
   double* from = partition_.centers()[move.from];
   double* to = partition_.centers()[move.to];
   partition_.rows().read(move.row, row_.data());
   const double stay =
-      squared_distance(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
-  const double join =
-      squared_distance(row_.data(), to, d) * partition_.join_factor(move.to, weight);
+      math.distance2(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
+  const double join = math.distance2(row_.data(), to, d) * partition_.join_factor(move.to, weight);
   if (!(join < stay * kLeastGain)) return 0;
 
   partition_.relabel(move.row, move.to);
-  const auto pull = [&](double* center, double share) {
-    update_row(center, row_.data(), d, [share](auto c, auto x) { return c + (x - c) * share; });
-  };
-  pull(from, -weight / partition_.masses()[move.from]);
-  pull(to, weight / partition_.masses()[move.to]);
+  math.add_offset(from, row_.data(), from, -weight / partition_.masses()[move.from], d);
+  math.add_offset(to, row_.data(), to, weight / partition_.masses()[move.to], d);
   if (partition_.worn(move.from)) partition_.average(team_);
   return std::max(weight * (stay - join), std::numeric_limits<double>::min());
 }
@@ -78,7 +77,8 @@ Fit polish(Partition partition, Assigner& assigner, Index max_iterations, Team& 
 Fit polish(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
   Assigner assigner(rows, start);
   assigner.start(team);
-  return polish(Partition(rows, assigner.labels(), start.rows(), team), assigner, max_iterations, team);
+  return polish(Partition(rows, assigner.labels(), start.rows(), team), assigner, max_iterations,
+                team);
 }
 
 Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team) {

@@ -24,7 +24,8 @@ bool sums_hold(const Partition& partition) {
 }
 
 // Leaves the partition as it was.
-void look_ahead(Partition& partition, Assigner& assigner, const Matrix& previous, double momentum, Team& team) {
+void look_ahead(Partition& partition, Assigner& assigner, const Matrix& previous, double momentum,
+                Team& team) {
   Matrix means = partition.centers();
   update_row(partition.centers()[0], previous[0], means.rows() * means.cols(),
              [momentum](auto now, auto then) { return now + momentum * (now - then); });

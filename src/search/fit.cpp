@@ -22,7 +22,8 @@ Fit refine(const Rows& rows, const Matrix& start, const FitOptions& options, Tea
     case Algorithm::kMacQueen:
       return macqueen(rows, start, limit, team);
     default:
-      return options.effort > 0 ? polish(rows, start, limit, team) : descend(rows, start, limit, team);
+      return options.effort > 0 ? polish(rows, start, limit, team)
+                                : descend(rows, start, limit, team);
   }
 }
 

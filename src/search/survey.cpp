@@ -51,7 +51,7 @@ std::vector<int> Survey::neighbourhood(const Swap& swap, const double* row) cons
     std::vector<std::pair<double, int>> ranked(k);
     for (const double* site : {row, centers[swap.cluster]}) {
       for (int c = 0; c < k; ++c)
-        ranked[c] = {squared_distance(site, centers[c], centers.cols()), c};
+        ranked[c] = {partition_->rows().math().distance2(site, centers[c], centers.cols()), c};
       std::nth_element(ranked.begin(), ranked.begin() + kNeighbours, ranked.end());
       for (Index i = 0; i < kNeighbours; ++i) clusters.push_back(ranked[i].second);
     }
@@ -102,7 +102,8 @@ double Survey::merging_cost(Index c) const {
   double least = kInfinity;
   for (Index other = 0; other < centers.rows(); ++other) {
     if (other == c) continue;
-    const double gap = squared_distance(centers[c], centers[other], centers.cols());
+    const double gap =
+        partition_->rows().math().distance2(centers[c], centers[other], centers.cols());
     least = std::min(least, gap * mass * partition_->join_factor(other, mass));
   }
   return least;

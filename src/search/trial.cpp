@@ -26,10 +26,10 @@ double recentre(const Survey& survey, const Change& change, Partition& partition
       if (to == from && from != 0) continue;
       const double weight = rows.weight(i);
       rows.read(i, row.data());
-      excess += weight *
-                (squared_distance(row.data(), centers[to], d) - survey.distance(change.members[i]));
-      add_difference(offsets[to], row.data(), centers[to], weight, d);
-      if (from != 0) add_difference(offsets[from], row.data(), centers[from], -weight, d);
+      excess += weight * (rows.math().distance2(row.data(), centers[to], d) -
+                          survey.distance(change.members[i]));
+      rows.math().add_offset(offsets[to], row.data(), centers[to], weight, d);
+      if (from != 0) rows.math().add_offset(offsets[from], row.data(), centers[from], -weight, d);
     }
   }
   for (Index c = 0; c < partition.k(); ++c) {
