@@ -1,26 +1,47 @@
 #include "refine/hartigan.h"
 
-#include "refine/momentum.h"
 #include "refine/stopping.h"
 
 namespace swiftmeans {
 
-Hartigan::Hartigan(Partition& partition, Assigner& assigner, Team& team)
-    : partition_(partition), assigner_(assigner), team_(team), row_(partition.rows().d()) {
+Hartigan::Hartigan(Partition& partition, Assigner& assigner, Pace pace, Team& team)
+    : partition_(partition),
+      assigner_(assigner),
+      team_(team),
+      momentum_(pace == Pace::kWithMomentum),
+      row_(partition.rows().d()) {
   assigner.adopt(partition.labels().data());
 }
 
+// A pass that fails under momentum is followed by one without.
 double Hartigan::pass() {
+  const bool bold = momentum_.active();
+  find_moves();
+  momentum_.remember(partition_.centers(), length(assigner_.moves()));
+  const double gain = make_moves();
+  momentum_.account(gain);
+  return bold && gain <= 0 ? gain + pass() : gain;
+}
+
+void Hartigan::find_moves() {
+  if (!momentum_.active()) {
+    assigner_.follow_gains(partition_, team_);
+    return;
+  }
+  Matrix means = std::exchange(partition_.centers(), momentum_.ahead_of(partition_.centers()));
   assigner_.follow_gains(partition_, team_);
-  double gain = 0;
+  partition_.centers() = std::move(means);
+}
+
+double Hartigan::make_moves() {
   const std::vector<Move>& moves = assigner_.moves();
+  double gain = 0;
   for (Index i = 0; i < length(moves); ++i) {
     if (i % 4096 == 4095) team_.watch().check();
     if (i + 2 < length(moves)) partition_.rows().prefetch(moves[i + 2].row, 0, length(row_));
     const Move& move = moves[i];
-    const double saved = try_move(move);
-    if (saved == 0) assigner_.set_label(move.row, move.from);
-    gain += saved;
+    gain += try_move(move);
+    if (partition_.labels()[move.row] != move.to) assigner_.set_label(move.row, move.from);
   }
   return gain;
 }
@@ -36,25 +57,30 @@ double Hartigan::try_move(const Move& move) {
   const double stay =
       math.distance2(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
   const double join = math.distance2(row_.data(), to, d) * partition_.join_factor(move.to, weight);
-  if (!(join < stay * kLeastGain)) return 0;
+  if (!(join < stay * kLeastGain) && !momentum_.active()) return 0;
 
+  moved_ = true;
   partition_.relabel(move.row, move.to);
   math.add_offset(from, row_.data(), from, -weight / partition_.masses()[move.from], d);
   math.add_offset(to, row_.data(), to, weight / partition_.masses()[move.to], d);
   if (partition_.worn(move.from)) partition_.average(team_);
-  return std::max(weight * (stay - join), std::numeric_limits<double>::min());
+  return weight * (stay - join);
 }
 
 Index Hartigan::converge(Index iterations, Index max_iterations) {
   partition_.pin_uniform_clusters();
   CycleGuard guard(2);
+  const auto pass_moves = [this] {
+    pass();
+    return std::exchange(moved_, false);
+  };
   bool averaged = true;
   bool converged = false;
   while (!converged && ++iterations <= max_iterations) {
-    bool moved = pass() > 0;
+    bool moved = pass_moves();
     if (!moved && !averaged) {
       partition_.average(team_);
-      moved = pass() > 0;
+      moved = pass_moves();
     }
     averaged = !moved;
     converged = !moved || guard.cycling(partition_);
@@ -67,8 +93,8 @@ Index Hartigan::converge(Index iterations, Index max_iterations) {
 namespace {
 
 Fit polish(Partition partition, Assigner& assigner, Index max_iterations, Team& team) {
-  Index iterations = coast(partition, assigner, max_iterations, team);
-  iterations = Hartigan(partition, assigner, team).converge(iterations, max_iterations);
+  const Index iterations = Hartigan(partition, assigner, Hartigan::Pace::kWithMomentum, team)
+                               .converge(0, max_iterations);
   return {std::move(partition), iterations, iterations <= max_iterations};
 }
 
@@ -92,8 +118,8 @@ Fit descend(const Rows& rows, const Matrix& start, Index max_iterations, Team& t
   Fit fit = lloyd(rows, assigner, start.rows(), max_iterations, team);
   if (!fit.converged) return fit;
   // Lloyd's last iteration moved nothing, so it is not counted.
-  fit.iterations =
-      Hartigan(fit.partition, assigner, team).converge(fit.iterations - 1, max_iterations);
+  fit.iterations = Hartigan(fit.partition, assigner, Hartigan::Pace::kSteady, team)
+                       .converge(fit.iterations - 1, max_iterations);
   fit.converged = fit.iterations <= max_iterations;
   return fit;
 }

@@ -1,18 +1,21 @@
 // Hartigan's single-row moves, found in bulk. A vector pass lists the rows that would gain under
-// the centres as they stand; each is then tried, in order, against the running centres. Every
-// move lowers the sum of squares, and a pass with none proves that no row can.
+// the centres as they stand; each is then tried, in order, against the running centres. Without
+// momentum every move lowers the sum of squares, and a pass with none proves that no row can.
 #ifndef SWIFTMEANS_REFINE_HARTIGAN_H
 #define SWIFTMEANS_REFINE_HARTIGAN_H
 
+#include "refine/momentum.h"
 #include "refine/refine.h"
 
 namespace swiftmeans {
 
 class Hartigan {
  public:
-  Hartigan(Partition& partition, Assigner& assigner, Team& team);
+  enum class Pace { kSteady, kWithMomentum };
 
-  // Returns the fall in the sum of squares, which is positive if and only if a row moved.
+  Hartigan(Partition& partition, Assigner& assigner, Pace pace, Team& team);
+
+  // Returns the fall in the sum of squares.
   double pass();
 
   // Goes on from `iterations` until no row moves under freshly averaged centres.
@@ -20,12 +23,16 @@ class Hartigan {
   Index converge(Index iterations, Index max_iterations);
 
  private:
+  void find_moves();
+  double make_moves();
   double try_move(const Move& move);
 
   Partition& partition_;
   Assigner& assigner_;
   Team& team_;
+  Momentum momentum_;
   std::vector<double> row_;
+  bool moved_ = false;  // since converge() last asked
 };
 
 }  // namespace swiftmeans

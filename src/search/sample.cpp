@@ -10,7 +10,7 @@ namespace swiftmeans {
 // Weights are the inverse chances, which leaves every sum of squares unbiased.
 Rows importance_sample(const Rows& rows, const Matrix& seeds, Random random, Team& team) {
   const Index k = seeds.rows();
-  const Index size = std::max<Index>(32768, 128 * k);
+  const Index size = std::max<Index>(16384, 384 * k);
   if (rows.n() <= 2 * size) return rows;
 
   const std::vector<int> labels = nearest_labels(rows, seeds, team);

@@ -1,10 +1,12 @@
 #include "search/survey.h"
 
 #include "partition/squares.h"
-#include "search/tune.h"
 
 namespace swiftmeans {
 namespace {
+
+// Clusters that are refined at each end of a swap.
+constexpr Index kNeighbours = 12;
 
 // The first rank comes up with probability count^(-1/3).
 Index early_rank(Index count, Random& random) {
@@ -28,8 +30,7 @@ Survey::Survey(Partition& partition, Team& team)
 Swap Survey::propose(bool eager, Random& random) const {
   const Index k = partition_->k();
   const int cluster =
-      cheapest_first_[!eager && random.uniform() < tune("PU", 0.3) ? random.below(k)
-                                                                   : early_rank(k, random)];
+      cheapest_first_[!eager && random.uniform() < 0.3 ? random.below(k) : early_rank(k, random)];
   Index target = loosest_first_[early_rank(k, random)];
   if (!eager || squares_[target] == 0) target = random.pick(squares_);
   const std::vector<int>& members = members_[target];
@@ -40,7 +41,6 @@ Swap Survey::propose(bool eager, Random& random) const {
 }
 
 std::vector<int> Survey::neighbourhood(const Swap& swap, const double* row) const {
-  const auto kNeighbours = static_cast<Index>(tune("NB", 10));
   const Matrix& centers = partition_->centers();
   const Index k = centers.rows();
   std::vector<int> clusters;

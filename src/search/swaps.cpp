@@ -5,7 +5,6 @@
 #include "partition/squares.h"
 #include "refine/refine.h"
 #include "search/trial.h"
-#include "search/tune.h"
 
 namespace swiftmeans {
 namespace {
@@ -24,8 +23,7 @@ Budget budget_for(const Partition& partition, double effort) {
   const auto n = static_cast<double>(partition.rows().n());
   const auto d = static_cast<double>(partition.rows().d());
   const auto k = static_cast<double>(partition.k());
-  return {effort * (tune("S0", 20) + tune("S1", 20) * k),
-          effort * std::max(tune("W0", 300) * n, tune("W1", 2e8) / (d + 16))};
+  return {effort * (20 + 25 * k), effort * std::max(300 * n, 4e8 / (d + 16))};
 }
 
 class SwapSearch {
@@ -47,9 +45,6 @@ class SwapSearch {
         if (trial.change || left_.spent()) break;
       }
     }
-    if (tune("V", 0) > 0)
-      fprintf(stderr, "swaps %ld visits %.0f passes %.0f\n", tried_, full_.visits - left_.visits,
-              (full_.visits - left_.visits) / partition_.rows().n());
   }
 
  private:
@@ -71,7 +66,7 @@ class SwapSearch {
         lock.unlock();
         Random random = random_.branch(number);
         // Gross faults, which the first swaps should mend, show as the loosest clusters.
-        const bool eager = number < tune("EG", 4) * partition_.k() && number % 4 != 3;
+        const bool eager = number < 4 * partition_.k() && number % 4 != 3;
         Trial trial = try_swap(survey_, survey_.propose(eager, random), alone);
         alone.watch().check();
         lock.lock();
@@ -86,14 +81,14 @@ class SwapSearch {
     survey_.apply(change, team_);
     left_.failures = full_.failures;
     if (length(change.clusters) < partition_.k()) unsettled_ += length(change.clusters);
-    if (unsettled_ >= tune("POL", 2) * partition_.k()) settle();
+    if (unsettled_ >= 2 * partition_.k()) settle();
     if (team_.watch().tracing()) team_.watch().trace("swap", tried_, survey_.total());
   }
 
   // A trial keeps its rows from the clusters around it. Left undone, those moves would make any
   // later swap there look like a success.
   void settle() {
-    Fit fit = polish(partition_.rows(), partition_, tune("POLIT", 10), team_);
+    Fit fit = polish(partition_.rows(), partition_, kSettlingPasses, team_);
     left_.visits -= static_cast<double>(fit.iterations * partition_.rows().n());
     partition_ = std::move(fit.partition);
     survey_ = Survey(partition_, team_);
@@ -101,6 +96,7 @@ class SwapSearch {
   }
 
   static constexpr Index kMostPending = 4096;
+  static constexpr Index kSettlingPasses = 10;
 
   Partition& partition_;
   const Random& random_;

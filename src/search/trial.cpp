@@ -2,13 +2,14 @@
 
 #include "partition/squares.h"
 #include "refine/hartigan.h"
-#include "search/tune.h"
 
 namespace swiftmeans {
 namespace {
 
 // Relative gains below this may be rounding.
 constexpr double kLeastImprovement = 1e-9;
+// A trial ends when a pass gains less than this share.
+constexpr double kLeastProgress = 1e-6;
 
 // Moves the centres, of which only the first was swapped, to the means of the new labels. Returns
 // how much the sum of squares has risen. Only the rows whose centre changed are read.
@@ -45,7 +46,7 @@ double recentre(const Survey& survey, const Change& change, Partition& partition
 // Gains shrink from pass to pass, and the more slowly the longer a descent lasts. So it is given up
 // once the latest gain, kept up for a little longer than the descent so far, would not be enough.
 bool hopeless(double excess, double gain, Index passes) {
-  return excess > gain * (tune("AB", 4) + tune("ABP", 1) * static_cast<double>(passes));
+  return excess > gain * static_cast<double>(4 + passes);
 }
 
 // Fills in the change from the definition. Returns its sum of squares.
@@ -82,14 +83,14 @@ Trial try_swap(const Survey& survey, const Swap& swap, Team& team) {
   if (partition.any_empty()) return {visits, {}};
 
   double excess = recentre(survey, change, partition);
-  Hartigan hartigan(partition, assigner, team);
+  Hartigan hartigan(partition, assigner, Hartigan::Pace::kWithMomentum, team);
   Index passes = 0;
   double gain = 0;
   do {
     gain = hartigan.pass();
     excess -= gain;
     team.watch().count_pass();
-  } while (!hopeless(excess, gain, ++passes) && gain > before * tune("TOL", 1e-6));
+  } while (!hopeless(excess, gain, ++passes) && gain > before * kLeastProgress);
 
   Trial trial{visits * static_cast<double>(passes + 1), {}};
   const double enough = before * kLeastImprovement;
