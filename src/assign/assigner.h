@@ -20,7 +20,6 @@ class Assigner {
       : Assigner(rows, centers, group_size_for(rows.n(), rows.d(), centers.rows())) {}
 
   // Labels each row with the nearest of the constructor's centres, the lowest number on a tie.
-  // The rows may have been replaced since, by no more than there were.
   void start(Team& team);
   // Takes the caller's labels, keeping the bounds of the rows that already have them.
   void adopt(const int* labels);

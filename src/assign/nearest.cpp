@@ -1,85 +1,80 @@
 #include "assign/nearest.h"
 
-#include <optional>
-
 #include "assign/assigner.h"
-#include "partition/squares.h"
 
 namespace swiftmeans {
 namespace {
 
-struct Model {
-  const Table& table;
-  const Kernels& kernels;
-  Frame frame;
-  Matrix centers;  // in working units
-  std::vector<double> origin;
-};
-
 // One thread's buffers, reused from block to block.
 class BlockScorer {
  public:
-  BlockScorer(const Model& model, Index capacity, Watch& watch)
-      : model_(model),
-        alone_(1, watch),
-        points_(model.table, model.frame, model.kernels, model.origin, capacity),
-        rows_(points_),
-        unit_(std::ldexp(1.0, -model.frame.exponent())) {}
+  BlockScorer(const Points& points, const Matrix& centers, const CenterPanels& panels,
+              const NearestOutput& out)
+      : points_(points),
+        centers_(centers),
+        panels_(panels),
+        out_(out),
+        unit_(std::ldexp(1.0, -points.frame().exponent())),
+        tile_(points.d() * kMaxLanes),
+        row_(points.d()),
+        squares_(out.all_distances != nullptr ? kRun : 1, panels.table().padded()),
+        close_(panels.table().padded()) {}
 
-  void score(Index first, Index count, const NearestOutput& out) {
-    points_.load(first, count, alone_);
-    rows_ = Rows(points_);
-    if (!assigner_ || count > assigned_) {
-      assigner_.emplace(rows_, model_.centers, one_group(model_.centers.rows()));
-      assigned_ = count;
+  void score(Index first, Index last) {
+    int labels[kBlockRows];
+    points_.kernels().label(points_.columns(first, last), panels_.view(0), tile_.data(), labels);
+    for (Index i = first; i < last; ++i) {
+      const int label = labels[i - first];
+      out_.labels[i] = label >= 0 ? label + 1 : exact_label(i);
     }
-    assigner_->start(alone_);
-    for (Index i = 0; i < count; ++i)
-      out.labels[first + i] = finite(first, i) ? assigner_->label(i) + 1 : out.missing_label;
-    if (out.own_distances != nullptr) {
-      const std::vector<double> squares =
-          own_distances(rows_, assigner_->labels(), model_.centers, alone_);
-      for (Index i = 0; i < count; ++i)
-        out.own_distances[first + i] = std::sqrt(squares[i]) * unit_;
-    }
-    if (out.all_distances != nullptr) write_distances(out.all_distances + first);
+    if (out_.own_distances != nullptr) write_own_distances(first, last);
+    for (; out_.all_distances != nullptr && first < last; first += kRun)
+      write_all_distances(first, std::min(kRun, last - first));
   }
 
  private:
-  [[nodiscard]] bool finite(Index first, Index i) const {
-    const auto& columns = model_.table.columns;
-    return std::isfinite(points_.norms()[i]) ||
-           std::all_of(columns.begin(), columns.end(),
-                       [&](const double* x) { return std::isfinite(x[first + i]); });
+  // Rows whose distances are written together, so that each column gets whole cache lines.
+  static constexpr Index kRun = 32;
+
+  const double* read(Index row) {
+    points_.read_columns(row, 0, points_.d(), row_.data());
+    return row_.data();
   }
 
-  // A tile of rows at a time, so that each write to a column fills whole cache lines.
-  void write_distances(double* out) {
-    constexpr Index kTile = 32;
-    if (!table_) table_.emplace(model_.kernels, model_.centers);
-    Matrix squares(kTile, table_->padded());
-    std::vector<double> row(rows_.d());
-    for (Index first = 0; first < rows_.n(); first += kTile) {
-      const Index count = std::min(kTile, rows_.n() - first);
-      for (Index i = 0; i < count; ++i) {
-        rows_.read(first + i, row.data());
-        table_->distances(row.data(), squares[i]);
-      }
-      for (Index c = 0; c < model_.centers.rows(); ++c) {
-        double* column = out + c * model_.table.n + first;
-        for (Index i = 0; i < count; ++i) column[i] = std::sqrt(squares[i][c]) * unit_;
-      }
+  int exact_label(Index row) {
+    for (Index j = 0; j < points_.d(); ++j) {
+      if (!std::isfinite(*points_.cell(row, j))) return out_.missing_label;
+    }
+    panels_.table().distances(read(row), squares_[0]);
+    return panels_.table().nearest(squares_[0], close_.data()) + 1;
+  }
+
+  void write_own_distances(Index first, Index last) {
+    const RowMath math(points_.kernels());
+    for (Index i = first; i < last; ++i) {
+      const int label = out_.labels[i] == out_.missing_label ? 0 : out_.labels[i] - 1;
+      out_.own_distances[i] =
+          std::sqrt(math.distance2(read(i), centers_[label], points_.d())) * unit_;
     }
   }
 
-  const Model& model_;
-  Team alone_;
-  Points points_;
-  Rows rows_;
+  void write_all_distances(Index first, Index count) {
+    for (Index i = 0; i < count; ++i) panels_.table().distances(read(first + i), squares_[i]);
+    for (Index c = 0; c < centers_.rows(); ++c) {
+      double* column = out_.all_distances + c * points_.size() + first;
+      for (Index i = 0; i < count; ++i) column[i] = std::sqrt(squares_[i][c]) * unit_;
+    }
+  }
+
+  const Points& points_;
+  const Matrix& centers_;
+  const CenterPanels& panels_;
+  NearestOutput out_;
   double unit_;
-  std::optional<Assigner> assigner_;
-  Index assigned_ = 0;
-  std::optional<CenterTable> table_;
+  Buffer<float> tile_;
+  std::vector<double> row_;
+  Matrix squares_;
+  std::vector<int> close_;
 };
 
 }  // namespace
@@ -90,17 +85,17 @@ void find_nearest(const Table& table, const Matrix& centers, const std::vector<d
   const Matrix by_column = centers.transposed();
   const Table center_table = Table::by_column(by_column[0], centers.rows(), centers.cols());
   const Frame frame(column_ranges(center_table, kernels, team), deviations, false);
-  const Model model{table, kernels, frame, frame.to_working(centers),
-                    middle_of(center_table, frame)};
+  const Points points(table, frame, kernels, middle_of(center_table, frame));
+  const Matrix working = frame.to_working(centers);
+  // In a single group, a centre's slot is its number.
+  const CenterPanels panels(points, working, one_group(centers.rows()));
 
-  const Index block = std::min(table.n, table.d() <= 64 ? 4 * kBlockRows : kBlockRows);
-  if (block == 0) return;
   std::vector<std::unique_ptr<BlockScorer>> scorers(team.size());
   const Index work = table.n * (table.d() + 8) * (2 + centers.rows() / 16);
-  team.run(ceil_div(table.n, block), work, [&](Index number, Index worker) {
+  team.run(ceil_div(table.n, kBlockRows), work, [&](Index block, Index worker) {
     if (!scorers[worker])
-      scorers[worker] = std::make_unique<BlockScorer>(model, block, team.watch());
-    scorers[worker]->score(number * block, std::min(block, table.n - number * block), out);
+      scorers[worker] = std::make_unique<BlockScorer>(points, working, panels, out);
+    scorers[worker]->score(block * kBlockRows, std::min(table.n, (block + 1) * kBlockRows));
   });
 }
 

@@ -12,7 +12,7 @@ class Dataset {
   Dataset(Table table, Frame frame, const double* weights, const Kernels& kernels, Team& team)
       : table_(std::move(table)),
         frame_(std::move(frame)),
-        points_(table_, frame_, kernels, middle_of(table_, frame_), table_.n),
+        points_(table_, frame_, kernels, middle_of(table_, frame_)),
         rows_(loaded(team), normalised(weights)) {}
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
@@ -30,7 +30,7 @@ class Dataset {
 
  private:
   const Points& loaded(Team& team) {
-    points_.load(0, table_.n, team);
+    points_.load(team);
     return points_;
   }
 

@@ -18,33 +18,24 @@ std::vector<double> middle_of(const Table& table, const Frame& frame) {
 }
 
 Points::Points(const Table& table, const Frame& frame, const Kernels& kernels,
-               std::vector<double> origin, Index capacity)
+               std::vector<double> origin)
     : table_(table),
       frame_(frame),
       kernels_(kernels),
       d_(table.d()),
       origin_(std::move(origin)),
       zoom_(frame.spread() > 0 ? std::ldexp(1.0, -std::max(std::ilogb(frame.spread()), -1000)) : 1),
-      unzoom_(1 / zoom_),
-      floats_(capacity * d_ + kMaxLanes),
-      norms_(capacity) {}
+      unzoom_(1 / zoom_) {}
 
-void Points::load(Index first, Index count, Team& team) {
-  first_ = first;
-  count_ = count;
+void Points::load(Team& team) {
+  // The kernels read a few floats beyond a row.
+  floats_ = Buffer<float>(size() * d_ + kMaxLanes);
+  norms_ = Buffer<float>(size());
   std::atomic<bool> exact{true};
-  team.run_blocks(count, kBlockRows, 2 * d_, [&](Index begin, Index end) {
-    const PackJob job{table_.columns.data(),
-                      frame_.shift(),
-                      frame_.scale(),
-                      origin(),
-                      zoom_,
-                      d_,
-                      first + begin,
-                      end - begin,
-                      floats_.data() + begin * d_,
-                      norms_.data() + begin};
-    if (!kernels_.pack(job) && exact) exact = false;
+  team.run_blocks(size(), kBlockRows, 2 * d_, [&](Index first, Index last) {
+    if (!kernels_.pack(columns(first, last), floats_.data() + first * d_, norms_.data() + first) &&
+        exact)
+      exact = false;
   });
   exact_ = exact;
 }

@@ -15,13 +15,17 @@ std::vector<double> middle_of(const Table& table, const Frame& frame);
 // A float is (working value - origin) * zoom, which is about 1 at the data's edge.
 class Points {
  public:
-  Points(const Table& table, const Frame& frame, const Kernels& kernels, std::vector<double> origin,
-         Index capacity);
+  // Without load(), there are no floats, and rows can only be read from the columns.
+  Points(const Table& table, const Frame& frame, const Kernels& kernels,
+         std::vector<double> origin);
+  void load(Team& team);
 
-  // Holds rows first, ..., first + count - 1 of the table from now on.
-  void load(Index first, Index count, Team& team);
+  [[nodiscard]] ColumnJob columns(Index first, Index last) const {
+    return {table_.columns.data(), frame_.shift(), frame_.scale(), origin(), zoom_, d_, first,
+            last - first};
+  }
 
-  [[nodiscard]] Index size() const { return count_; }
+  [[nodiscard]] Index size() const { return table_.n; }
   [[nodiscard]] Index d() const { return d_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
@@ -31,16 +35,13 @@ class Points {
   [[nodiscard]] const float* norms() const { return norms_.data(); }
   [[nodiscard]] bool floats_are_exact() const { return exact_; }
 
-  [[nodiscard]] const double* cell(Index row, Index j) const {
-    return table_.columns[j] + first_ + row;
-  }
+  [[nodiscard]] const double* cell(Index row, Index j) const { return table_.columns[j] + row; }
 
   // Both write the working values of columns first, ..., last - 1 to out[0], out[1], ...
   void read_columns(Index row, Index first, Index last, double* out) const {
     const double* const* columns = table_.columns.data();
     const double* shift = frame_.shift();
     const double* scale = frame_.scale();
-    row += first_;
     Index j = first;
     for (; j + 2 <= last; j += 2, out += 2) {
       const Pair x{columns[j][row], columns[j + 1][row]};
@@ -74,8 +75,6 @@ class Points {
   double unzoom_;
   Buffer<float> floats_;
   Buffer<float> norms_;
-  Index first_ = 0;
-  Index count_ = 0;
   bool exact_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "kernel/rows_body.h"
 #include "kernel/tile_body.h"
 // These build on the tiles and the lists.
+#include "kernel/label_body.h"
 #include "kernel/screen_body.h"
 #include "kernel/seeds_body.h"
 // The metrics build on the Gaussians and the pairs.
@@ -20,6 +21,7 @@ const Kernels& kernels() {
                                kLanes,
                                range,
                                pack,
+                               label,
                                kLongRowKernels,
                                {log_densities, normalise, add_moments},
                                kMetricKernels,

@@ -30,8 +30,7 @@ inline Range range(const double* values, Index count) {
 }
 
 // Rounds one column to floats and adds their squares to `norms`. Returns whether nothing was lost.
-inline bool round_column(const PackJob& job, Index column, float* out, double* norms) {
-  using HalfFloats = float __attribute__((vector_size(2 * kLanes)));
+inline bool round_column(const ColumnJob& job, Index column, float* out, double* norms) {
   const double* source = job.columns[column] + job.first;
   const double* next = job.columns[lesser(column + 1, job.d - 1)] + job.first;
   const double shift = job.shift[column];
@@ -90,7 +89,7 @@ inline void transpose_strip(const float* strip, Index width, Index count, Index 
   }
 }
 
-inline bool pack(const PackJob& job) {
+inline bool pack(const ColumnJob& job, float* values, float* row_norms) {
   constexpr Index kStrip = 16;  // one cache line of a row
   alignas(64) float strip[kStrip * kBlockRows];
   alignas(64) double norms[kBlockRows];
@@ -101,8 +100,8 @@ inline bool pack(const PackJob& job) {
     for (Index j = 0; j < width; ++j) {
       exact = round_column(job, first + j, strip + j * kBlockRows, norms) && exact;
     }
-    transpose_strip(strip, width, job.count, job.d, job.values + first);
+    transpose_strip(strip, width, job.count, job.d, values + first);
   }
-  for (Index i = 0; i < job.count; ++i) job.norms[i] = static_cast<float>(norms[i]);
+  for (Index i = 0; i < job.count; ++i) row_norms[i] = static_cast<float>(norms[i]);
   return exact;
 }

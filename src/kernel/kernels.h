@@ -34,8 +34,8 @@ struct Range {
   bool finite = true;
 };
 
-// A run of rows to copy into floats: ((x - shift) * scale - origin) * zoom.
-struct PackJob {
+// A run of rows of R's columns, to be seen as floats: ((x - shift) * scale - origin) * zoom.
+struct ColumnJob {
   const double* const* columns;
   const double* shift;
   const double* scale;
@@ -44,8 +44,6 @@ struct PackJob {
   Index d;
   Index first;
   Index count;  // at most kBlockRows
-  float* values;
-  float* norms;
 };
 
 // One block of rows of the float copy. Its row r is stored at index[r], or at first + r.
@@ -136,8 +134,11 @@ struct Kernels {
   Index lanes;
 
   Range (*range)(const double* values, Index count);
-  // Returns whether the floats hold the values exactly.
-  bool (*pack)(const PackJob& job);
+  // Copies the rows, with their squared norms. Returns whether the floats hold the values exactly.
+  bool (*pack)(const ColumnJob& job, float* values, float* norms);
+  // Writes each row's nearest slot among one group, or -1 where floats cannot tell, and pads the
+  // labels to whole vectors. `tile` is as in ScreenScratch.
+  void (*label)(const ColumnJob& job, const ScreenCenters& centers, float* tile, int* labels);
   LongRowKernels long_rows;
   GaussianKernels gaussian;
   MetricKernels metric;

@@ -2,9 +2,7 @@
 // A branch-free sweep marks the (row, group) pairs that may hold a better centre, and the tiles
 // take each group's rows as a list.
 constexpr Index kWords = kBlockRows / 64;
-constexpr float kUp = 1 + 0x1p-22F;    // outweighs the rounding of the operations before it
-constexpr float kTiny = 1e-30F;        // outweighs underflow
-constexpr float kLeastStay = 0x1p-6F;  // below this, floats cannot tell a row's cost of staying
+constexpr float kUp = 1 + 0x1p-22F;  // outweighs the rounding of the operations before it
 
 template <Cost Rule, bool Long>
 class BlockScreen {
@@ -16,8 +14,7 @@ class BlockScreen {
         bounds_(bounds),
         marks_(scratch.marks),
         columns_(scratch.tile),
-        key_error_(static_cast<float>(centers.place_mask + 5) * 0x1p-23F +
-                   (kHartigan ? 0x1p-15F : 0.0F)) {}
+        keys_(centers, Rule) {}
 
   [[gnu::noinline]] Index run(Finding* findings) {
     loosen_upper();
@@ -65,7 +62,7 @@ class BlockScreen {
         if constexpr (Rule == Cost::kWeightedHartigan) share *= load<Floats>(weights_ + row);
         const Floats stay = 1.0F - share;
         store(stay_ + row, stay > kLeastStay ? stay : splat<Floats>(kLeastStay));
-        reach = stay > kLeastStay ? reach * (1 + key_error_) / stay : splat<Floats>(HUGE_VALF);
+        reach = stay > kLeastStay ? reach * (1 + keys_.error()) / stay : splat<Floats>(HUGE_VALF);
       }
       store(reach_ + row, reach);
     }
@@ -89,10 +86,6 @@ class BlockScreen {
       marks_[g * kWords + first / 64] = marked;
       any[first / 64] |= marked;
     }
-  }
-
-  static Floats at_least_zero(Floats x) {
-    return bit_cast<Floats>(greater(bit_cast<Ints>(x), Ints{}));
   }
 
   // Where the rows are in the float copy.
@@ -139,11 +132,6 @@ class BlockScreen {
     return tile;
   }
 
-  // At most the root of the cost that a key stands for.
-  [[nodiscard]] Floats floor_of(Ints key) const {
-    return root(at_least_zero(bit_cast<Floats>(key)) * (1 - key_error_));
-  }
-
   Index scan_only_group(Index count, Finding* findings) {
     Finding* end = findings;
     for (Index i = 0; i < count; i += kLanes) {
@@ -180,7 +168,7 @@ class BlockScreen {
       const RowLanes lanes(list + i);
       const TwoBest best =
           two_best<Rule, Long>(load_tile(lanes, count - i, first), centers_, first, last);
-      lanes.write(bounds_.lower + g * bounds_.stride, floor_of(best.first));
+      lanes.write(bounds_.lower + g * bounds_.stride, keys_.floor(best.first));
       for (Index r = 0, size = lesser<Index>(kLanes, count - i); r < size; ++r) {
         Leader& leader = leaders_[lanes[r]];
         const int key = best.first[r];
@@ -205,20 +193,15 @@ class BlockScreen {
             at.read<Floats>(norms_)};
   }
 
-  // Stores one tile's labels and bounds. The winner's squared distance D exceeds its computed
-  // floor by at most 2 * rounding * (|row|^2 + |centre|^2), and |centre|^2 <= 2 |row|^2 + 2 D.
+  // Stores one tile's labels and bounds.
   [[gnu::always_inline]] Finding* record(RowLanes lanes, Index remaining, const Outcome& outcome,
                                          Finding* out) {
     const Floats stay = kHartigan ? lanes.read<Floats>(stay_) : splat<Floats>(1.0F);
     const Ints old_slots = lanes.read<Ints>(bounds_.slots);
-    const Floats cost = at_least_zero(bit_cast<Floats>(outcome.best.first));
-    const Floats slack = (outcome.norms * (7 * centers_.rounding) + 4 * kTiny) / stay;
-    const Floats ceiling = (cost + slack) * (1 + 2 * key_error_ + 5 * centers_.rounding);
-    const Ints usable = (cost < kFarAway * 1e-9F) & (stay > kLeastStay);
-    const Floats reach = usable ? root(ceiling) : splat<Floats>(HUGE_VALF);
-    const Ints sure = reach + centers_.sure_margin < floor_of(outcome.best.second);
-    const Floats upper = kHartigan ? root(ceiling * stay) : reach;
-    const Floats lower = floor_of(sure ? outcome.second_in_group : outcome.best.first);
+    const Floats reach = keys_.reach(outcome.best.first, outcome.norms, stay);
+    const Ints sure = reach + centers_.sure_margin < keys_.floor(outcome.best.second);
+    const Floats upper = kHartigan ? reach * root(stay) * kUp : reach;
+    const Floats lower = keys_.floor(sure ? outcome.second_in_group : outcome.best.first);
     const Ints slots = outcome.group * static_cast<int>(centers_.group_size) +
                        (outcome.best.first & centers_.place_mask);
     lanes.write(bounds_.upper, sure ? upper : splat<Floats>(HUGE_VALF));
@@ -247,7 +230,7 @@ class BlockScreen {
   const float* norms_ = rows_.norms + first_stored_;
   std::uint64_t* marks_;
   float* columns_;
-  float key_error_;  // relative: the bits that a key gives up, and the rounding of its cost
+  KeyReader keys_;
 
   const float* next_rows_[kLanes];
   float reach_[kBlockRows];
@@ -260,8 +243,7 @@ class BlockScreen {
 template <Cost Rule>
 Index screen_by(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
                 const ScreenScratch& scratch, Finding* findings) {
-  if (2 * rows.d > kSumLength)
-    return BlockScreen<Rule, true>(rows, centers, bounds, scratch).run(findings);
+  if (is_long(rows.d)) return BlockScreen<Rule, true>(rows, centers, bounds, scratch).run(findings);
   return BlockScreen<Rule, false>(rows, centers, bounds, scratch).run(findings);
 }
 

@@ -5,6 +5,8 @@
 // group. Keys order as integers, so one minimum carries both. A cost that rounding made negative
 // sorts before all others, and is read back as zero.
 constexpr std::int32_t kNoKey = 0x7f000000;
+constexpr float kTiny = 1e-30F;        // outweighs underflow
+constexpr float kLeastStay = 0x1p-6F;  // below this, floats cannot tell a row's cost of staying
 
 // Under Hartigan's rule, a squared distance is divided by 1 - weight / mass for the row's own
 // cluster and by 1 + weight / mass for the others.
@@ -23,6 +25,41 @@ struct Tile {
 struct TwoBest {
   Ints first;
   Ints second;
+};
+
+inline Floats at_least_zero(Floats x) {
+  return bit_cast<Floats>(greater(bit_cast<Ints>(x), Ints{}));
+}
+
+// What a key proves about the true cost.
+class KeyReader {
+ public:
+  KeyReader(const ScreenCenters& centers, Cost rule)
+      : rounding_(centers.rounding),
+        error_(static_cast<float>(centers.place_mask + 5) * 0x1p-23F +
+               (rule == Cost::kPlain ? 0.0F : 0x1p-15F)) {}
+
+  // Relative: the bits that a key gives up, and the rounding of its cost.
+  [[nodiscard]] float error() const { return error_; }
+
+  // At most the cost's root.
+  [[nodiscard]] Floats floor(Ints key) const {
+    return root(at_least_zero(bit_cast<Floats>(key)) * (1 - error_));
+  }
+
+  // At least the cost's root. A squared distance D exceeds its computed floor by at most
+  // 2 * rounding * (|row|^2 + |centre|^2), and |centre|^2 <= 2 |row|^2 + 2 D.
+  [[nodiscard]] Floats reach(Ints key, Floats norms, Floats stay) const {
+    const Floats cost = at_least_zero(bit_cast<Floats>(key));
+    const Floats slack = (norms * (7 * rounding_) + 4 * kTiny) / stay;
+    const Floats ceiling = (cost + slack) * (1 + 2 * error_ + 5 * rounding_);
+    const Ints usable = (cost < kFarAway * 1e-9F) & (stay > kLeastStay);
+    return usable ? root(ceiling) : splat<Floats>(HUGE_VALF);
+  }
+
+ private:
+  float rounding_;
+  float error_;
 };
 
 // Interleaves runs of `Run` lanes from the low or the high halves of each four lanes.
@@ -64,6 +101,8 @@ template <int Width>
     }
   } while (++j < last);
 }
+
+constexpr bool is_long(Index d) { return 2 * d > kSumLength; }
 
 // Short partial sums keep the rounding bound of long rows near kSumLength units instead of d.
 template <int Width, bool Long>

@@ -1,6 +1,7 @@
 // Vector types of kLanes floats, and the operations that need no intrinsic.
 using Floats = float __attribute__((vector_size(4 * kLanes)));
 using Ints = std::int32_t __attribute__((vector_size(4 * kLanes)));
+using HalfFloats = float __attribute__((vector_size(2 * kLanes)));
 using Doubles = double __attribute__((vector_size(4 * kLanes)));
 using Longs = decltype(Doubles{} < Doubles{});
 constexpr int kDoubleLanes = kLanes / 2;
