@@ -1,5 +1,4 @@
-# Needs tclust from CRAN, which wants a newer RcppArmadillo than Debian 12 has:
-#   install.packages(c("Rcpp", "RcppArmadillo", "tclust"))
+# Needs tclust from CRAN, and with it newer versions of Rcpp and RcppArmadillo than Debian 12 has.
 title <- "Trimmed k-means against tclust and trimcluster, each with its defaults"
 cases <- c("iris", "r15", "s4", "pendigits", "contaminated")
 
