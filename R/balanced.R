@@ -48,8 +48,6 @@ balanced_kmeans <- function(x, centers, min_size = NULL, max_size = NULL, ..., i
   input <- prepare_input(x, data, weights, scale, na.action, engine, call)
   plan <- plan_model(centers, iter.max, nstart, effort, formals(), input, engine, call)
   limits <- size_limits(min_size, max_size, input$n, plan$k, call)
-  # A swap costs many assignments, and the limits leave it less to mend.
-  plan$effort <- plan$effort / 8
   result <- cpp_balanced(input, plan, limits$min_size, limits$max_size, engine)
   fit <- new_model(result, "balanced", "balanced k-means", "within sum of squares", limits, input)
   label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster

@@ -6,7 +6,8 @@
 #'
 #' Each row is divided by its length. A row of zeros has no direction, and is an error. Each
 #' iteration labels the rows with the centres of greatest cosine, and points each centre along the
-#' sum of its rows. The starts and the search are those of [kmedians()].
+#' sum of its rows. The starts and the search are those of [kmedians()], and the search also moves
+#' single rows where that lowers the objective once the centres have followed.
 #'
 #' Every function that takes the fit with data divides those rows by their lengths too. So
 #' [residuals()][fitted.swiftmeans], the plots and the silhouette are of the directions.

@@ -67,7 +67,8 @@ their nearest centres.
 \details{
 Each row is divided by its length. A row of zeros has no direction, and is an error. Each
 iteration labels the rows with the centres of greatest cosine, and points each centre along the
-sum of its rows. The starts and the search are those of \code{\link[=kmedians]{kmedians()}}.
+sum of its rows. The starts and the search are those of \code{\link[=kmedians]{kmedians()}}, and the search also moves
+single rows where that lowers the objective once the centres have followed.
 
 Every function that takes the fit with data divides those rows by their lengths too. So
 \link[=fitted.swiftmeans]{residuals()}, the plots and the silhouette are of the directions.

@@ -98,7 +98,7 @@ Rcpp::List cpp_minkowski(const Rcpp::List& input, const Rcpp::List& plan, double
 Rcpp::List cpp_spherical(const Rcpp::List& input, const Rcpp::List& plan,
                          const Rcpp::List& settings) {
   Fitter fitter(input, settings, false);
-  Spherical objective;
+  Spherical objective(Rf_isNull(plan["start"]) == TRUE);
   return fitter.report(objective, fitter.search(objective, plan), 0, plan,
                        [&](double score) { return fitter.data().unscale_squares(score) / 2; });
 }

@@ -12,6 +12,9 @@ class BalancedSquares : public GuidedBySquares {
   // The limits are for `n` rows, and at least 1. A sample gets its share of them.
   BalancedSquares(SizeLimits limits, Index n) : limits_(std::move(limits)), n_(n) {}
 
+  // A swap costs many assignments, and the limits leave it less to mend.
+  [[nodiscard]] double swap_share() const override { return 0.125; }
+
   // The labels are the optimal assignment to the centres, which need not be the nearest.
   Solution descend(const Rows& rows, Matrix start, const Stop& stop, Team& team) const override;
 

@@ -27,6 +27,11 @@ inline bool stalled(const std::vector<double>& history) {
 }
 
 inline std::vector<double> masses_of(const Rows& rows, const std::vector<int>& labels, Index k) {
+  if (!rows.weighted()) {
+    std::vector<int> sizes(k);
+    for (const int label : labels) ++sizes[label];
+    return {sizes.begin(), sizes.end()};
+  }
   std::vector<double> masses(k);
   for (Index i = 0; i < rows.n(); ++i) masses[labels[i]] += rows.weight(i);
   return masses;

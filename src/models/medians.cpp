@@ -25,29 +25,32 @@ double Medians::score(const Rows& rows, const Solution& /*now*/,
 }
 
 // Where a value splits the weight in half, to within rounding, the median is midway to the next.
+// Without weights the rows are counted in integers, whose sums wait far less for each other.
 template <class Weight>
 void Medians::fit_column(Index j, const Weight& weight, const std::vector<double>& masses,
                          Solution& now) const {
-  constexpr double kSlack = 1e-12;
-  std::vector<double> to_half = masses;
-  for (double& mass : to_half) mass *= 0.5 - kSlack;
+  using Count = decltype(weight(0));
+  constexpr double kSlack = std::is_integral_v<Count> ? 0 : 1e-12;
+  std::vector<Count> to_half(masses.size());  // twice the weight that is left to pass
+  for (Index c = 0; c < length(masses); ++c)
+    to_half[c] = static_cast<Count>(masses[c] * (1 - 2 * kSlack));
   std::vector<bool> halved(masses.size());
   const int* const labels = now.labels.data();
+  Count* const left = to_half.data();
   for (const int row : orders_[j]) {
     const int c = labels[row];
-    to_half[c] -= weight(row);
-    if (to_half[c] > 0) continue;
+    if ((left[c] -= 2 * weight(row)) > 0) continue;
     const double value = tiles().value(row, j);
     now.centers[c][j] = halved[c] ? (now.centers[c][j] + value) / 2 : value;
-    halved[c] = !halved[c] && to_half[c] > -2 * kSlack * masses[c];
-    if (!halved[c]) to_half[c] = kInfinity;
+    halved[c] = !halved[c] && static_cast<double>(left[c]) >= -4 * kSlack * masses[c];
+    if (!halved[c]) left[c] = std::numeric_limits<Count>::max();
   }
 }
 
 void Medians::fit_clusters(const Rows& rows, const std::vector<double>& masses, Solution& now,
                            Team& team) const {
   const auto given = [weights = rows.weights().data()](int row) { return weights[row]; };
-  const auto one = [](int /*row*/) { return 1.0; };
+  const auto one = [](int /*row*/) { return Index{1}; };
   team.run(rows.d(), 4 * rows.n() * rows.d(), [&](Index j, Index /*worker*/) {
     if (rows.weighted()) {
       fit_column(j, given, masses, now);

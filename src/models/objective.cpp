@@ -36,8 +36,11 @@ Candidate first_seed(const Rows& rows, Random& random, Team& team) {
 }  // namespace
 
 double weighted_sum(const Rows& rows, const std::vector<double>& values) {
+  const auto term = [&](Index i) { return rows.weight(i) * values[i]; };
   double sum = 0;
-  for (Index i = 0; i < rows.n(); ++i) sum += rows.weight(i) * values[i];
+  Index i = 0;
+  for (; i + 4 <= rows.n(); i += 4) sum += (term(i) + term(i + 1)) + (term(i + 2) + term(i + 3));
+  for (; i < rows.n(); ++i) sum += term(i);
   return sum;
 }
 

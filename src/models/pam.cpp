@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "kernel/row_ops.h"
+
 namespace swiftmeans {
 namespace {
 
@@ -87,6 +89,7 @@ class Descent {
         losses_.data());
     double best = total_ * (1 - 4 * kEpsilon * static_cast<double>(n_));
     Index choice = -1;
+    if (!any_below(totals, best)) return false;
     for (Index c = 0; c < k_; ++c) {
       for (Index lane = 0; lane < std::min(kCandidates, n_ - first); ++lane) {
         const double total = totals[lane] + losses_[c * kCandidates + lane];
@@ -98,6 +101,19 @@ class Descent {
     if (choice < 0) return false;
     place(static_cast<int>(choice / kCandidates), first + choice % kCandidates, panel);
     return true;
+  }
+
+  // Most panels hold no better swap, and this finds that without a branch.
+  [[nodiscard]] bool any_below(const double* totals, double limit) const {
+    std::array<double, kCandidates> least{};
+    std::copy_n(losses_.data(), kCandidates, least.begin());
+    for (Index c = 1; c < k_; ++c) {
+      update_row(least.data(), &losses_[c * kCandidates], kCandidates,
+                 [](auto a, auto b) { return b < a ? b : a; });
+    }
+    add_row(least.data(), totals, 1, kCandidates);
+    return std::any_of(least.begin(), least.end(),
+                       [limit](double total) { return !(total >= limit); });
   }
 
   // `panel` is the one that holds `row`.

@@ -1,6 +1,7 @@
 #include "models/spherical.h"
 
 #include "assign/assigner.h"
+#include "models/variations.h"
 #include "partition/squares.h"
 
 namespace swiftmeans {
@@ -93,6 +94,20 @@ class RunningSums {
   bool fresh_ = true;
 };
 
+// Hartigan's rule is nearly that of the sphere, so it finds the rows to try. Returns whether any
+// moved.
+bool vary(const Rows& rows, double radius, Solution& now, RunningSums& running, Assigner& assigner,
+          Team& team) {
+  const Partition partition(rows, now.labels, now.centers);
+  if (partition.any_empty()) return false;
+  assigner.follow_gains(partition, team);
+  const std::vector<Move> moves = first_variations(rows, assigner.moves(), running.sums(), radius);
+  for (const Move& move : moves) now.labels[move.row] = move.to;
+  assigner.adopt(now.labels.data());
+  running.apply(moves, now.labels, team);
+  return !moves.empty();
+}
+
 }  // namespace
 
 Index find_directions(const Table& table, const std::vector<double>& deviations, double* out,
@@ -124,6 +139,9 @@ Solution Spherical::descend(const Rows& rows, Matrix start, const Stop& stop, Te
   for (bool settled = false, exact = false;;) {
     const double rough = running.rough_score(now.centers, radius);
     now.history.push_back(rough > tight ? rough : weighted_sum(rows, squares()));
+    const bool may_go_on = !stalled(now.history) && !stop.reached(now.history);
+    if (single_moves_ && settled && may_go_on)
+      settled = !vary(rows, radius, now, running, assigner, team);
     now.converged = (settled && exact) || stalled(now.history);
     team.watch().count_pass();
     if (now.converged || stop.reached(now.history)) return now;

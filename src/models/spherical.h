@@ -16,8 +16,14 @@ Index find_directions(const Table& table, const std::vector<double>& deviations,
 // The rows are such directions, in a frame with no shift.
 class Spherical : public GuidedBySquares {
  public:
+  // Single moves go further, but a weight then no longer acts as so many copies of its row.
+  explicit Spherical(bool single_moves) : single_moves_(single_moves) {}
+
   // The score is the sum of squared chords, 2 (1 - cosine) each, in working units.
   Solution descend(const Rows& rows, Matrix start, const Stop& stop, Team& team) const override;
+
+ private:
+  bool single_moves_;
 };
 
 }  // namespace swiftmeans

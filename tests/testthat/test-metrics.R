@@ -84,6 +84,16 @@ test_that("spherical k-means follows the plain algorithm", {
   expect_equal(spherical_kmeans(x * lengths, x[1:6, ]), fit)
 })
 
+test_that("the spherical search leaves no single move that gains", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(1800, mean = 3), ncol = 6L)
+  x <- x / sqrt(rowSums(x^2))
+  cluster <- spherical_kmeans(x, 12)$cluster
+  total <- \(labels) sum(sqrt(rowSums(rowsum(x, labels)^2)))
+  moved <- \(row, to) total(replace(cluster, row, to))
+  expect_lte(max(outer(seq_len(nrow(x)), 1:12, Vectorize(moved))), total(cluster) + 1e-9)
+})
+
 test_that("spherical k-means finds the optimum of small cases, and of narrow ones", {
   withr::local_seed(1)
   for (case in 1:5) {
