@@ -83,9 +83,9 @@ parameters. Beyond eight columns it also tries the principal axis, at the cost o
 four levels of splits ahead, because one split gains nothing on many evenly spread groups. It
 needs a dip between groups, and tolerates groups that are not normal.
 \item \strong{G-means} applies the Anderson-Darling test along the cluster's first principal axis, and
-along the next two if they have over half its variance. It needs groups that are normal and
-well apart: given enough rows it splits, again and again, one that is skewed or flat, or whose
-tail is cut off by a neighbour.
+along the next two if they have over half its variance. A neighbour cuts off a group's tail,
+so where a cluster has neighbours and would pass with 200 rows, X-means must agree to split
+it. Groups must be about normal: given enough rows, one that is skewed or flat is split.
 }
 
 These differ from the published methods, in which X-means takes all groups to be round, and

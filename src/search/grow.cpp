@@ -90,10 +90,21 @@ class Judge {
     Proposal proposal =
         propose_split(rows, mean_of(partition, group).data(), kStarts, stream.branch(0), team);
     if (proposal.centers.rows() == 0) return {};
-    const bool mixed = critical_
-                           ? fails_normality(rows, steps_, *critical_, stream.branch(1), team)
-                           : splitting_improves_bic(rows, steps_, proposal, stream.branch(1), team);
+    const bool has_neighbours = rows.n() < partition.rows().n();
+    const bool mixed = is_mixed(rows, proposal, has_neighbours, stream.branch(1), team);
     return {mixed, std::move(proposal)};
+  }
+
+  // A neighbour cuts off a normal group's tail, which enough rows reveal, and the pieces of a split
+  // would then be less normal still. So a slight failure also needs the evidence of groups within.
+  bool is_mixed(const Rows& rows, const Proposal& proposal, bool has_neighbours,
+                const Random& random, Team& team) const {
+    if (critical_) {
+      const Normality normality = test_normality(rows, steps_, *critical_, random, team);
+      if (normality != Normality::kFailsSlightly || !has_neighbours)
+        return normality != Normality::kPasses;
+    }
+    return splitting_improves_bic(rows, steps_, proposal, random, team);
   }
 
   std::optional<double> critical_;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr double kFewestRows = 7.5;  // as counted by Line: eight equal weights pass
 constexpr double kHeaviest = 16;     // times the mean weight of a distinct value
+constexpr double kPlainRows = 200;
 constexpr Index kPowerSteps = 12;
 constexpr Index kMostAxes = 3;
 constexpr Index kFewColumns = 8;
@@ -246,18 +247,22 @@ Steps rounding_steps(const Rows& rows, Random random) {
 }
 
 // K-means would not cut across an axis that is much shorter than the first.
-bool fails_normality(const Rows& rows, const Steps& steps, double critical, const Random& random,
-                     Team& team) {
+Normality test_normality(const Rows& rows, const Steps& steps, double critical,
+                         const Random& random, Team& team) {
   PrincipalAxes axes(rows, random, team);
+  Normality found = Normality::kPasses;
   double widest = 0;
   for (Index number = 0; number < std::min(kMostAxes, rows.d()); ++number) {
     const Line line = dithered(axes.next(steps, {}));
     const Moments moments = moments_of(line, -1);
     widest = std::max(widest, moments.variance);
-    if (line.size < kFewestRows || moments.variance <= widest / 2) return false;
-    if (anderson_darling(line, moments) > critical) return true;
+    if (line.size < kFewestRows || moments.variance <= widest / 2) break;
+    const double statistic = anderson_darling(line, moments);
+    if (statistic * std::min(1.0, kPlainRows / line.size) > critical)
+      return Normality::kFailsPlainly;
+    if (statistic > critical) found = Normality::kFailsSlightly;
   }
-  return false;
+  return found;
 }
 
 bool splitting_improves_bic(const Rows& rows, const Steps& steps, const Proposal& proposal,

@@ -11,10 +11,13 @@ namespace swiftmeans {
 using Steps = std::vector<double>;
 Steps rounding_steps(const Rows& rows, Random random);
 
+// A failure is slight if the same shape would pass with 200 rows.
+enum class Normality { kPasses, kFailsSlightly, kFailsPlainly };
+
 // Whether the Anderson-Darling statistic, with Stephens's correction for an estimated mean and
 // variance, exceeds `critical` along one of the rows' longest principal axes.
-bool fails_normality(const Rows& rows, const Steps& steps, double critical, const Random& random,
-                     Team& team);
+Normality test_normality(const Rows& rows, const Steps& steps, double critical,
+                         const Random& random, Team& team);
 
 // Whether the proposed split, with any that follow from it, has a better BIC than none.
 bool splitting_improves_bic(const Rows& rows, const Steps& steps, const Proposal& proposal,

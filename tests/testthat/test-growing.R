@@ -69,6 +69,15 @@ test_that("gmeans() splits exactly when the Anderson-Darling test rejects", {
   expect_error(gmeans(x, alpha = 0.5), class = "swiftmeans_error_argument")
 })
 
+test_that("gmeans() does not take a tail cut off by a neighbour for another group", {
+  withr::local_seed(1)
+  for (gap in 3:5) {
+    x <- cbind(rnorm(1e4) + c(0, gap), rnorm(1e4))
+    expect_length(gmeans(x)$size, 2L)
+    expect_length(gmeans(x[, 1L])$size, 2L)
+  }
+})
+
 test_that("xmeans() finds the geyser's two groups, though the waits are whole minutes", {
   withr::local_seed(1)
   expect_identical(k_of(xmeans(faithful)), 2L)
