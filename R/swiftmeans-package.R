@@ -6,8 +6,8 @@
 #' Neither changes any result.
 #'
 #' @section Conditions:
-#' Every error has the class `swiftmeans_error` and every warning the class `swiftmeans_warning`.
-#' A second class gives the kind:
+#' Every error has the class `swiftmeans_error`, every warning `swiftmeans_warning` and every
+#' message `swiftmeans_message`. A second class gives the kind:
 #'
 #' | Class | Cause |
 #' | --- | --- |
@@ -22,6 +22,7 @@
 #' | `swiftmeans_error_sizes` | The limits of [balanced_kmeans()] cannot be met. |
 #' | `swiftmeans_error_coordinates` | The fit is of a `dist`, and so has no coordinates. |
 #' | `swiftmeans_error_phi` | The `phi` of [kphi_means()] is not a finite, rising function. |
+#' | `swiftmeans_error_zero_row` | A row has no direction for [spherical_kmeans()]. |
 #' | `swiftmeans_warning_convergence` | The fit stopped at `iter.max`. |
 #' | `swiftmeans_warning_ignored` | An option has no effect in this call. |
 #' | `swiftmeans_warning_constant` | A constant column cannot be standardised. |
@@ -29,7 +30,9 @@
 #' | `swiftmeans_warning_formula` | A term of the formula depends on other rows. |
 #' | `swiftmeans_warning_unmatched` | A cluster cannot take its partner's number. |
 #' | `swiftmeans_warning_mismatch` | The data or the weights do not seem to be those of the fit. |
-#' | `swiftmeans_warning_collapse` | A component of a mixture is held at the least variance. |
+#' | `swiftmeans_warning_collapse` | A mixture's component has no variance, or fuzzy centres meet. |
+#' | `swiftmeans_warning_max_k` | [xmeans()] or [gmeans()] stopped at `max_k`. |
+#' | `swiftmeans_message_dropped` | [choose_k()] left out values of k above the distinct rows. |
 #'
 #' @aliases swiftmeans-package NULL
 #' @keywords internal
