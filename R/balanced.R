@@ -50,8 +50,7 @@ balanced_kmeans <- function(x, centers, min_size = NULL, max_size = NULL, ..., i
   limits <- size_limits(min_size, max_size, input$n, plan$k, call)
   result <- cpp_balanced(input, plan, limits$min_size, limits$max_size, engine)
   fit <- new_model(result, "balanced", "balanced k-means", "within sum of squares", limits, input)
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 size_limits <- function(min_size, max_size, n, k, call) {

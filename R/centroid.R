@@ -62,8 +62,7 @@ nearest_centroid <- function(x, y, centers = 1L, ..., iter.max = 10000L, nstart 
   fit <- new_model(result, "centroid", "nearest centroid", measure, result["class"], input)
   fit$history <- NULL
   fit$iter <- result$iter
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 # The right side alone, with a dot that leaves out the columns of the left.
@@ -178,7 +177,7 @@ predict.swiftmeans_centroid <- function(object, newdata,
   if (type != "class") {
     return(NextMethod())
   }
-  warn_ignored(c(sigma = !is.null(sigma)), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   table <- new_rows(object, newdata, "newdata", call)
   cluster <- nearest(object, table, "none", "newdata", threads, call)$cluster
   stats::setNames(object$class[cluster], names(cluster))

@@ -89,7 +89,7 @@ choose_k <- function(x, k = 1:10,
                      threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)
-  if (missing(x)) fail("argument", "{.arg x} must be given.", call)
+  if (missing(x)) fail_absent("x", call)
   k <- check_ks(k, call)
   method <- check_choice(method, eval(formals(choose_k)$method), "method", call)
   unused <- method != "gap" & c(nboot = !missing(nboot), box = !missing(box))
@@ -156,7 +156,7 @@ sweep_fits <- function(input, k, effort, sample_size, engine) {
   )
   # Neither one cluster nor a cluster for each observation has a score.
   table[k == 1L | k >= observations, -(1:2)] <- NA_real_
-  table$silhouette[is.nan(table$silhouette)] <- NA_real_
+  table$silhouette <- nan_as_na(table$silhouette)
   name <- \(centers) `dimnames<-`(centers, list(seq_len(nrow(centers)), input$names))
   list(
     table = table, centers = stats::setNames(lapply(found$centers, name), k),
@@ -181,11 +181,8 @@ new_choice <- function(sweep, input, method, structureless, engine, call) {
 
 # The centres have converged, so this only labels the rows.
 fit_from_centers <- function(centers, input, engine, call) {
-  plan <- list(
-    algorithm = "auto", iter_max = 10000L, nstart = 1L, trace = FALSE, method = "greedy", power = 2,
-    effort = 0, k = nrow(centers), starts = list(centers), seed = NULL, sort = TRUE
-  )
-  fit <- new_swiftmeans(cpp_kmeans(input, plan, engine), input, plan$algorithm, engine)
+  plan <- plan_squares(10000L, 1L, 0, call)
+  fit <- new_swiftmeans(refine_squares(input, centers, plan, engine), input, plan$algorithm, engine)
   warn_about_fit(fit, plan$iter_max, call)
   fit
 }

@@ -62,18 +62,35 @@ labels_nearest <- function(fit) {
   class(fit)[1L] == "swiftmeans" && fit$ifault == 0L
 }
 
-# Whether `table` takes the fit's labels rather than predicted ones. Without weights, its sum of
-# squares shows whether it holds the fitted rows in their order; with them, only its length can.
+# Whether `table` takes the fit's labels rather than predicted ones. Its sum of squares under them
+# shows whether it holds the fitted rows in their order. A fit of a `dist` can only count them.
 keeps_own_labels <- function(fit, table) {
   if (labels_nearest(fit) || table$n != length(fit$cluster)) {
     return(FALSE)
   }
-  if (is.null(fit$centers) || is.null(fit[["withinss"]]) || any(fit$weight != fit$size)) {
+  if (is.null(fit$centers)) {
     return(TRUE)
   }
+  expected <- if (withinss_is_unweighted(fit)) sum(fit$withinss) else fit[["unweighted_ss"]]
+  isTRUE(abs(unweighted_ss(fit, table) / expected - 1) < 1e-8)
+}
+
+withinss_is_unweighted <- function(fit) {
+  !is.null(fit[["withinss"]]) && all(fit$weight == fit$size)
+}
+
+unweighted_ss <- function(fit, table) {
   squares <- colSums(offsets_from_centers(fit, table, fit$cluster)^2, na.rm = TRUE)
-  if (!is.null(fit[["scale"]])) squares <- squares / fit$scale^2
-  isTRUE(all.equal(sum(squares), sum(fit$withinss), tolerance = 1e-6))
+  sum(squares / (fit[["scale"]] %||% 1)^2)
+}
+
+# A fit keeps no weights, so it needs this to recognise its rows. A fit may go without it if
+# predict() gives those rows their own labels.
+with_unweighted_ss <- function(fit, input) {
+  if (!withinss_is_unweighted(fit) && length(fit$centers) > 0L) {
+    fit$unweighted_ss <- unweighted_ss(fit, input$whole %||% input)
+  }
+  fit
 }
 
 centers_of <- function(fit, cluster) {

@@ -59,8 +59,7 @@ fuzzy_cmeans <- function(x, centers, m = 2, ..., iter.max = 10000L, nstart = 3L,
   fit <- new_model(result, "fuzzy", name, "fuzzy sum of squares", list(m = m), input)
   fit$membership <- memberships(fit, input$whole %||% input, "x", threads, call)
   warn_if_coinciding(fit, root_mean_square(result$distance, input$weights), engine, call)
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 # Centres that merge only approach each other, so they count as one when far nearer than their rows.
@@ -97,7 +96,7 @@ predict.swiftmeans_fuzzy <- function(object, newdata,
   if (type != "membership") {
     return(NextMethod())
   }
-  warn_ignored(c(sigma = !is.null(sigma)), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   if (missing(newdata)) {
     return(object$membership)
   }

@@ -4,11 +4,13 @@
 # their numbers in `x` as `rows`, their `labels` (NA if trimmed), and the `row_names` and count
 # `given` of all the rows of `x`.
 judged_input <- function(fit, x, weights, engine, call) {
-  if (missing(fit)) fail("argument", "{.arg fit} must be given.", call)
+  if (missing(fit)) fail_absent("fit", call)
   if (missing(x)) fail_without_data("x", call)
   labels <- labels_of(fit, "fit", call)
+  if (inherits(x, "dist")) fail_judging_dist(call)
   has_centers <- is_fit(fit) && is.matrix(fit$centers)
   table <- if (has_centers) new_rows(fit, x, "x", call) else user_table(x, NULL, call)
+  if (table$n == 0L) fail("data", "{.arg x} has no rows.", call)
   weights <- check_weights(weights, table$n, call)
   ranges <- cpp_ranges(table$values, engine)
   incomplete <- check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
@@ -30,6 +32,13 @@ judged_input <- function(fit, x, weights, engine, call) {
   input <- keep_rows(input, which(usable), engine)
   warn_if_other_data(fit, input, engine, call)
   input
+}
+
+fail_judging_dist <- function(call) {
+  fail("data", call = call, c(
+    "{.arg x} must be the rows' coordinates, not a {.cls dist}.",
+    i = "For the silhouettes of a {.cls dist}, pass the labels and it to {.fn cluster::silhouette}."
+  ))
 }
 
 is_fit <- function(x) {
@@ -139,7 +148,7 @@ calinski_harabasz <- function(indices, k, observations) {
   if (k == 1L || k >= observations) {
     return(NA_real_)
   }
-  indices$explained / indices$unexplained * (observations - k) / (k - 1)
+  nan_as_na(indices$explained / indices$unexplained * (observations - k) / (k - 1))
 }
 
 # The results of `run(numbers, engine)` on the numbers 1 to `count`, a `batch` at a time, under a

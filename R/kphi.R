@@ -67,8 +67,7 @@ kphi_means <- function(x, centers, power = 2, phi = NULL, ..., iter.max = 10000L
   }
   fields <- list(power = if (is.null(phi)) as.double(power))
   fit <- new_model(result, "kphi", name, "potential", fields, input)
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 check_loss <- function(power, phi, power_given, call) {

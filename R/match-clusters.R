@@ -142,7 +142,7 @@ cheapest_path <- function(cost, column, serves, row_price, column_price) {
 cluster_fields <- c(
   size = 1L, weight = 1L, withinss = 1L, centers = 1L, proportions = 1L, variances = 1L,
   collapsed = 1L, covariances = 3L, cholesky = 3L, feature_weights = 1L, membership = 2L,
-  medoids = 1L, min_size = 1L, max_size = 1L, class = 1L, palette = 1L
+  medoids = 1L, min_size = 1L, max_size = 1L, class = 1L, palette = 1L, seen = 1L, leaves = 1L
 )
 
 # Cluster `old[j]` becomes cluster j. Names stay in place, since they are the numbers.

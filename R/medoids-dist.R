@@ -55,7 +55,7 @@ plan_dist <- function(centers, iter_max, nstart, n, call) {
 dist_medoids <- function(input, plan, engine, call) {
   result <- cpp_dist_medoids(input, plan, engine)
   result$centers <- matrix(0, plan$k, 0L)
-  fit <- finish_model(new_medoids(result, "dist", FALSE, input, call), NULL, input, plan, call)
+  fit <- finish_model(new_medoids(result, "dist", FALSE, input, call), input, plan, 1L, call)
   fit["centers"] <- list(NULL)
   fit
 }
@@ -92,7 +92,7 @@ predict.swiftmeans_medoids <- function(object, newdata, type = c("cluster", "dis
   call <- generic_call("predict")
   check_no_dots(call, ...)
   type <- check_choice(type, c("cluster", "distance", "rbf"), "type", call)
-  warn_ignored(c(sigma = !is.null(sigma) && type != "rbf"), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   distances <- medoid_columns(object, newdata, call)
   switch(type,
     cluster = stats::setNames(max.col(-distances, "first"), rownames(distances)),

@@ -81,8 +81,7 @@ kmedoids <- function(x, centers, metric = c("euclidean", "manhattan"), ..., iter
   result$centers <- table_matrix(input, result$medoids)
   if (!is.null(input$whole)) result$medoids <- which(input$whole$fitted)[result$medoids]
   fit <- new_medoids(result, metric, size < input$n, input, call)
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 # The swaps on a sample of sqrt(n * k) rows cost about as much as the rounds on all rows.

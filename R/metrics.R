@@ -10,8 +10,7 @@ metric_model <- function(result, model, algorithm, measure, fields, input, plan,
   }
   fields$rms_distance <- root_mean_square(result$distance, input$weights)
   fit <- new_model(result, model, algorithm, measure, fields, input)
-  label <- \(table) nearest(fit, table, "none", "x", threads, call)$cluster
-  finish_model(fit, label, input, plan, call)
+  finish_model(fit, input, plan, threads, call)
 }
 
 # Scaled so that no square or sum overflows.

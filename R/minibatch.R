@@ -116,6 +116,3 @@ new_minibatch <- function(result, seen, input, engine, call) {
   warn_about_fit(fit, NA, call)
   fit
 }
-
-# So that match_clusters() renumbers it.
-cluster_fields["seen"] <- 1L

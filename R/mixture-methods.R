@@ -24,7 +24,7 @@ predict.swiftmeans_mixture <- function(object, newdata,
   if (type %in% c("distance", "rbf")) {
     return(NextMethod())
   }
-  warn_ignored(c(sigma = !is.null(sigma)), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   if (missing(newdata)) {
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
   }

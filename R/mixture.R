@@ -78,7 +78,8 @@ gaussian_mixture <- function(x, centers, covariance = c("full", "tied", "diagona
   name <- sprintf("Gaussian mixture (%s)", covariance)
   fit <- new_model(result, "mixture", name, "log-likelihood", fields, input)
   warn_about_collapse(fit$collapsed, call)
-  finish_model(fit, \(table) classify(fit, table, FALSE, threads, call)$cluster, input, plan, call)
+  label <- \(table) classify(fit, table, FALSE, threads, call)$cluster
+  finish_model(fit, input, plan, threads, call, label)
 }
 
 # Variances are in the data's own units, so their squares must stay well inside a double.

@@ -40,19 +40,27 @@ new_model <- function(result, model, algorithm, measure, fields, input) {
   structure(c(fit, fields, about), class = c(paste0("swiftmeans_", model), "swiftmeans"))
 }
 
-# Labels every row that the user gave: those of weight zero by `label(table)`, incomplete ones NA.
-finish_model <- function(fit, label, input, plan, call) {
-  whole <- input$whole
-  if (!is.null(whole)) {
-    cluster <- rep(NA_integer_, whole$n)
-    cluster[whole$fitted] <- fit$cluster
-    idle <- which(whole$complete & !whole$fitted)
-    cluster[idle] <- label(new_table(table_matrix(whole, idle), length(idle), whole$d, NULL, NULL))
-    fit$cluster <- cluster
-  }
-  names(fit$cluster) <- if (is.null(whole)) input$row_names else whole$row_names
+# `label(table)` is the model's rule for rows that were not fitted: by default, the nearest centre.
+finish_model <- function(fit, input, plan, threads, call, label = NULL) {
+  label <- label %||% \(table) nearest(fit, table, "none", "x", threads, call)$cluster
   fit$size <- tabulate(fit$cluster, nrow(fit$centers))
   if (fit$ifault != 0L) warn_unconverged(plan$iter_max, call)
   if (!is.finite(fit$objective)) warn_overflow(names(fit$objective), call)
+  with_unweighted_ss(label_every_row(fit, input, label), input)
+}
+
+# Labels every row that the user gave: those of weight zero by `label(table)`, incomplete ones NA.
+label_every_row <- function(fit, input, label) {
+  whole <- input$whole
+  if (is.null(whole)) {
+    if (!is.null(input$row_names)) names(fit$cluster) <- input$row_names
+    return(fit)
+  }
+  cluster <- rep(NA_integer_, whole$n)
+  cluster[whole$fitted] <- fit$cluster
+  idle <- which(whole$complete & !whole$fitted)
+  cluster[idle] <- label(new_table(table_matrix(whole, idle), length(idle), whole$d, NULL, NULL))
+  fit$cluster <- stats::setNames(cluster, whole$row_names)
+  fit$size <- tabulate(cluster, nrow(fit$centers))
   fit
 }

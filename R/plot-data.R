@@ -2,6 +2,7 @@
 
 # A fit from stats::kmeans() gains what the methods for "swiftmeans" read.
 plottable_fit <- function(fit, call) {
+  if (missing(fit)) fail_absent("fit", call)
   if (inherits(fit, "swiftmeans")) {
     check_coordinates(fit, call)
     return(fit)

@@ -23,7 +23,7 @@ plot_silhouette <- function(fit, x, ..., max.points = 20000) {
   call <- sys.call()
   check_no_dots(call, ...)
   limit <- check_limit(max.points, "max.points", call)
-  if (inherits(fit, "silhouette")) {
+  if (!missing(fit) && inherits(fit, "silhouette")) {
     warn_ignored(c(x = !missing(x)), "when `fit` is a silhouette", call)
     cluster <- factor(fit[, "cluster"])
     return(draw_silhouette(cluster, fit[, "sil_width"], tabulate(cluster), NULL))

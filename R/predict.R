@@ -28,7 +28,7 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
   call <- generic_call("predict")
   check_no_dots(call, ...)
   type <- check_choice(type, c("cluster", "distance", "rbf"), "type", call)
-  warn_ignored(c(sigma = !is.null(sigma) && type != "rbf"), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   if (missing(newdata)) {
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
   }
@@ -54,6 +54,10 @@ nearest <- function(fit, table, distances, arg, threads, call, measure = measure
   if (!is.null(table$row_names)) names(found$cluster) <- table$row_names
   if (distances == "all") dimnames(found$distance) <- list(table$row_names, rownames(fit$centers))
   found
+}
+
+warn_if_sigma_ignored <- function(sigma, type, call) {
+  warn_ignored(c(sigma = !is.null(sigma) && type != "rbf"), "unless `type` is \"rbf\"", call)
 }
 
 radial_basis <- function(distance, fit, sigma, call) {

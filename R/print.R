@@ -22,7 +22,7 @@ overview <- function(fit) {
     incomplete = sum(is.na(fit$cluster)), trimmed = sum(fit$cluster == 0L, na.rm = TRUE),
     scaled = !is.null(fit[["scale"]]), converged = fit$ifault == 0L,
     objective = if (squares) c("within sum of squares" = fit$tot.withinss) else fit$objective,
-    explained = if (squares) max(0, fit$betweenss / fit$totss) else NA_real_
+    explained = if (squares) nan_as_na(max(0, fit$betweenss / fit$totss)) else NA_real_
   )
 }
 
@@ -52,6 +52,11 @@ print_omitted <- function(counts) {
     more <- mapply(counted, counts, paste("more", names(counts)))
     cat("... and ", paste(more, collapse = " and "), "\n", sep = "")
   }
+}
+
+# A ratio such as 0 / 0 or Inf / Inf is reported as not available.
+nan_as_na <- function(values) {
+  replace(values, is.nan(values), NA)
 }
 
 counted <- function(n, noun) {

@@ -51,7 +51,7 @@ cluster_quality <- function(fit, x, ..., weights = NULL, sample_size = 10000L, t
     silhouette = pairs$silhouette,
     calinski_harabasz = calinski_harabasz(indices, k, count_observations(input)),
     davies_bouldin = if (k > 1L) indices$davies_bouldin else NA_real_,
-    dunn = pairs$dunn, wss = sum(indices$withinss), explained = indices$explained,
+    dunn = pairs$dunn, wss = sum(indices$withinss), explained = nan_as_na(indices$explained),
     clusters = cbind(clusters, pairs$clusters), n = input$n,
     sample_size = if (input$n > sample_size) as.integer(sample_size) else NA_integer_, format = 1L
   ))
@@ -67,7 +67,7 @@ pairwise_quality <- function(input, codes, engine) {
   by_cluster <- \(values, summary) as.vector(tapply(values, cluster, summary))
   list(
     silhouette = stats::weighted.mean(found$width, weights),
-    dunn = min(found$nearest_outside) / max(found$farthest_inside),
+    dunn = nan_as_na(min(found$nearest_outside) / max(found$farthest_inside)),
     clusters = data.frame(
       silhouette = by_cluster(weights * found$width, sum) / by_cluster(weights, sum),
       diameter = by_cluster(found$farthest_inside, max),

@@ -95,6 +95,7 @@ potential <- function(x, centers, power = 2, ..., data = NULL, weights = NULL, s
                       na.action = na.fail, threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)
+  check_data_and_centers(missing(x) || missing(centers), call)
   power <- check_non_negative(power, "power", call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)

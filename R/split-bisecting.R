@@ -91,9 +91,6 @@ new_bisecting <- function(result, input, engine, call) {
   fit
 }
 
-# So that match_clusters() renumbers it.
-cluster_fields["leaves"] <- 1L
-
 # For a tree with at least one split.
 descend_tree <- function(fit, values, engine) {
   branches <- fit$tree$branches - (fit$tree$branches > 0L)
@@ -114,7 +111,7 @@ predict.swiftmeans_bisecting <- function(object, newdata, type = c("cluster", "d
   if (missing(newdata) || type != "cluster" || length(object$leaves) == 1L) {
     return(NextMethod())
   }
-  warn_ignored(c(sigma = !is.null(sigma)), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   table <- new_rows(object, newdata, "newdata", call)
   engine <- new_engine(threads, call)
   cluster <- descend_tree(object, table$values, engine)

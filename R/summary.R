@@ -12,7 +12,8 @@
 #' \describe{
 #'   \item{`clusters`}{A data frame with a row per cluster: `cluster`, `size`, `share` of the total
 #'     weight and, if the fit has sums of squares, `withinss` and `spread`. The spread is the root
-#'     mean square distance to the centre, in standardised units if the fit was scaled.}
+#'     mean square distance to the centre, in standardised units if the fit was scaled, and `NA`
+#'     for a cluster with no rows.}
 #'   \item{`centers`}{The centres, in the data's units.}
 #'   \item{`variables`}{A data frame with a row per `variable`, the most separating first. `share`
 #'     is its part of the sum of squares between the centres, which shows what drove the fit.
@@ -62,17 +63,21 @@ cluster_table <- function(fit) {
   )
   if (!is.null(fit[["withinss"]])) {
     table$withinss <- fit$withinss
-    table$spread <- sqrt(fit$withinss / fit$weight)
+    table$spread <- nan_as_na(sqrt(fit$withinss / fit$weight))
   }
   table
 }
 
 variable_table <- function(fit) {
-  between <- between_squares(fit)
+  between <- between_squares(fit, relative = TRUE)
   table <- data.frame(variable = variable_names(fit), share = part_of(between, sum(between)))
   rank <- table$share
   if (inherits(fit, "kmeans") && !is.null(fit[["column_totss"]])) {
-    rank <- table$r_squared <- pmin(1, part_of(between, fit$column_totss))
+    totals <- fit$column_totss
+    table$r_squared <- pmin(1, part_of(between_squares(fit), totals))
+    # These sums of squares overflowed or underflowed.
+    table$r_squared[between > 0 & totals %in% c(0, Inf)] <- NA
+    if (!anyNA(table$r_squared)) rank <- table$r_squared
   }
   table <- table[order(rank, decreasing = TRUE), ]
   rownames(table) <- NULL
@@ -80,19 +85,21 @@ variable_table <- function(fit) {
 }
 
 # Each column's sum of squares between the centres, in the units of the fit. Measuring from the
-# first centre keeps a constant column at exactly zero.
-between_squares <- function(fit) {
+# first centre keeps a constant column at exactly zero. `relative` sums cannot overflow.
+between_squares <- function(fit, relative = FALSE) {
   if (length(fit$centers) == 0L) {
     return(numeric())
   }
   offsets <- unname(t(fit$centers) - fit$centers[1L, ])
   if (!is.null(fit[["scale"]])) offsets <- offsets / fit$scale
-  offsets <- offsets - drop(offsets %*% (fit$weight / sum(fit$weight)))
-  drop(offsets^2 %*% fit$weight)
+  shares <- fit$weight / sum(fit$weight)
+  offsets <- (offsets - drop(offsets %*% shares))[, shares > 0, drop = FALSE]
+  if (relative) offsets <- offsets / max(abs(offsets), .Machine$double.xmin)
+  drop(offsets^2 %*% (if (relative) shares else fit$weight)[shares > 0])
 }
 
 part_of <- function(part, whole) {
-  share <- unname(part / whole)
+  share <- nan_as_na(unname(part / whole))
   share[part == 0] <- 0
   share
 }

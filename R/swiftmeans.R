@@ -69,6 +69,8 @@
 #'   \item{`algorithm`}{The algorithm's name.}
 #'   \item{`format`}{The version of this layout, by which later releases read a saved fit.}
 #' }
+#' A weighted fit may also have `unweighted_ss`, by which [augment()][tidy.swiftmeans] and others
+#' recognise the fitted rows.
 #'
 #' @references
 #' Franti, P. (2018). Efficiency of random swap clustering. *Journal of Big Data*, 5, 13.
@@ -103,9 +105,7 @@ swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
                        weights = NULL, scale = FALSE, na.action = na.fail, threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)
-  if (missing(x) || missing(centers)) {
-    fail("argument", "Both {.arg x} and {.arg centers} must be given.", call)
-  }
+  check_data_and_centers(missing(x) || missing(centers), call)
   plan <- list(
     algorithm = check_choice(algorithm, algorithms, "algorithm", call),
     iter_max = check_count(iter.max, "iter.max", call),
@@ -171,25 +171,10 @@ new_swiftmeans <- function(result, input, algorithm, engine) {
     weight = result$weight, column_totss = result$column_totss, scale = input$scale,
     terms = input$terms, algorithm = algorithm, format = 1L
   )
+  if (is.nan(fit$betweenss)) fit$betweenss <- sum(between_squares(fit))
   class(fit) <- c("swiftmeans", "kmeans")
-  if (!is.null(input$whole)) {
-    return(label_whole_table(fit, input$whole, engine))
-  }
-  if (!is.null(input$row_names)) names(fit$cluster) <- input$row_names
-  fit
-}
-
-# Rows of weight zero take the nearest centre, and incomplete rows NA.
-label_whole_table <- function(fit, whole, engine) {
-  cluster <- rep(NA_integer_, whole$n)
-  cluster[whole$fitted] <- fit$cluster
-  idle <- which(whole$complete & !whole$fitted)
-  found <- cpp_nearest(table_matrix(whole, idle), fit$centers, fit$scale, "none", engine)
-  cluster[idle] <- found$cluster
-  names(cluster) <- whole$row_names
-  fit$cluster <- cluster
-  fit$size <- tabulate(cluster, nrow(fit$centers))
-  fit
+  fit <- label_every_row(fit, input, \(table) measure_rows(fit, table, "none", engine)$cluster)
+  if (result$converged) fit else with_unweighted_ss(fit, input)
 }
 
 warn_about_fit <- function(fit, iter_max, call) {

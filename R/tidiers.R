@@ -5,7 +5,8 @@
 #'
 #' @param x A fit from [swiftmeans()] or another model of this package.
 #' @param col.names Names for the variables. By default they keep their own, or are `x1`, `x2`, ...
-#' @param data The data that were fitted, in their order, with any spare columns.
+#' @param data The data that were fitted, with any spare columns. Other rows, or these in another
+#'   order, are labelled as `newdata` is.
 #' @param newdata Other rows, to label as by [predict()][predict.swiftmeans]. Give either this or
 #'   `data`.
 #' @param ... Not used.

@@ -30,6 +30,8 @@ tidyclust_fit <- function(x, centers, ...) {
 #' @export
 tidyclust_predict <- function(object, new_data, prefix = "Cluster_", labels = NULL) {
   call <- quote(predict())
+  if (missing(object)) fail_absent("object", call)
+  if (!inherits(object, "swiftmeans")) reject(object, "object", "a fit of this package", call)
   numbers <- seq_along(object$size)
   if (is.null(labels)) {
     labels <- paste0(prefix, numbers)

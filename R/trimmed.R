@@ -76,7 +76,7 @@ trimmed_kmeans <- function(x, centers, trim = 0.05, ..., iter.max = 10000L, nsta
     fields$radius <- max(distances[result$cluster > 0L])
   }
   fit <- new_model(result, "trimmed", "trimmed k-means", "trimmed sum of squares", fields, input)
-  finish_model(fit, \(table) trimmed_labels(fit, table, threads, call), input, plan, call)
+  finish_model(fit, input, plan, threads, call, \(table) trimmed_labels(fit, table, threads, call))
 }
 
 # Whole weights are copies, and only whole copies are trimmed. The factor makes up for rounding in
@@ -110,7 +110,7 @@ predict.swiftmeans_trimmed <- function(object, newdata, type = c("cluster", "dis
   if (missing(newdata) || type != "cluster") {
     return(NextMethod())
   }
-  warn_ignored(c(sigma = !is.null(sigma)), "unless `type` is \"rbf\"", call)
+  warn_if_sigma_ignored(sigma, type, call)
   trimmed_labels(object, new_rows(object, newdata, "newdata", call), threads, call)
 }
 

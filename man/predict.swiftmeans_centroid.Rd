@@ -37,7 +37,8 @@ in a forked process.}
 
 \item{col.names}{Names for the variables. By default they keep their own, or are \code{x1}, \code{x2}, ...}
 
-\item{data}{The data that were fitted, in their order, with any spare columns.}
+\item{data}{The data that were fitted, with any spare columns. Other rows, or these in another
+order, are labelled as \code{newdata} is.}
 }
 \value{
 For \code{"class"}, a factor with the levels of the fitted classes, and \code{NA} for an incomplete

@@ -26,7 +26,8 @@ its summary.}
 \describe{
 \item{\code{clusters}}{A data frame with a row per cluster: \code{cluster}, \code{size}, \code{share} of the total
 weight and, if the fit has sums of squares, \code{withinss} and \code{spread}. The spread is the root
-mean square distance to the centre, in standardised units if the fit was scaled.}
+mean square distance to the centre, in standardised units if the fit was scaled, and \code{NA}
+for a cluster with no rows.}
 \item{\code{centers}}{The centres, in the data's units.}
 \item{\code{variables}}{A data frame with a row per \code{variable}, the most separating first. \code{share}
 is its part of the sum of squares between the centres, which shows what drove the fit.

@@ -5,7 +5,7 @@
 \alias{swiftmeans-package}
 \title{swiftmeans: Fast K-Means that Finds the Best Partition}
 \description{
-K-means clustering with the call and the result of 'stats::kmeans()', on a vectorised and threaded engine. The algorithms of Lloyd, MacQueen and Hartigan and Wong return the same labels as in 'stats'; the default searches for the best partition, and is exact for one variable. Offers k-means++ and other seeding methods, row weights, standardising, formulas, prediction and tidiers.
+K-means clustering with the call and the result of 'stats::kmeans()', on a vectorised and threaded engine. The algorithms of Lloyd, MacQueen and Hartigan and Wong return the same labels as in 'stats'; the default searches for the best partition, and is exact for one variable. Offers k-means++ and other seeding methods, row weights, standardising, formulas, prediction and tidiers; the choice of k, validity indices and plots; mini-batch, bisecting, trimmed, balanced, spherical and Minkowski weighted k-means, k-phi-means, X-means, G-means, k-medians, k-medoids, fuzzy c-means and Gaussian mixtures; and colour quantisation and nearest centroid classification.
 }
 \section{Options}{
 
@@ -20,8 +20,8 @@ Neither changes any result.
 
 \section{Conditions}{
 
-Every error has the class \code{swiftmeans_error} and every warning the class \code{swiftmeans_warning}.
-A second class gives the kind:\tabular{ll}{
+Every error has the class \code{swiftmeans_error}, every warning \code{swiftmeans_warning} and every
+message \code{swiftmeans_message}. A second class gives the kind:\tabular{ll}{
    Class \tab Cause \cr
    \code{swiftmeans_error_argument} \tab An argument has a value that is not allowed. \cr
    \code{swiftmeans_error_data} \tab The data are not a table of numbers, or are empty. \cr
@@ -34,6 +34,7 @@ A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_error_sizes} \tab The limits of \code{\link[=balanced_kmeans]{balanced_kmeans()}} cannot be met. \cr
    \code{swiftmeans_error_coordinates} \tab The fit is of a \code{dist}, and so has no coordinates. \cr
    \code{swiftmeans_error_phi} \tab The \code{phi} of \code{\link[=kphi_means]{kphi_means()}} is not a finite, rising function. \cr
+   \code{swiftmeans_error_zero_row} \tab A row has no direction for \code{\link[=spherical_kmeans]{spherical_kmeans()}}. \cr
    \code{swiftmeans_warning_convergence} \tab The fit stopped at \code{iter.max}. \cr
    \code{swiftmeans_warning_ignored} \tab An option has no effect in this call. \cr
    \code{swiftmeans_warning_constant} \tab A constant column cannot be standardised. \cr
@@ -41,7 +42,9 @@ A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_warning_formula} \tab A term of the formula depends on other rows. \cr
    \code{swiftmeans_warning_unmatched} \tab A cluster cannot take its partner's number. \cr
    \code{swiftmeans_warning_mismatch} \tab The data or the weights do not seem to be those of the fit. \cr
-   \code{swiftmeans_warning_collapse} \tab A component of a mixture is held at the least variance. \cr
+   \code{swiftmeans_warning_collapse} \tab A mixture's component has no variance, or fuzzy centres meet. \cr
+   \code{swiftmeans_warning_max_k} \tab \code{\link[=xmeans]{xmeans()}} or \code{\link[=gmeans]{gmeans()}} stopped at \code{max_k}. \cr
+   \code{swiftmeans_message_dropped} \tab \code{\link[=choose_k]{choose_k()}} left out values of k above the distinct rows. \cr
 }
 }
 

@@ -85,6 +85,8 @@ within each cluster, within all of them, and between them.}
 \item{\code{algorithm}}{The algorithm's name.}
 \item{\code{format}}{The version of this layout, by which later releases read a saved fit.}
 }
+A weighted fit may also have \code{unweighted_ss}, by which \link[=tidy.swiftmeans]{augment()} and others
+recognise the fitted rows.
 }
 \description{
 Divides the rows of \code{x} into k clusters with the least sum of squared distances to their

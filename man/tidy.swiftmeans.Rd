@@ -19,7 +19,8 @@
 
 \item{...}{Not used.}
 
-\item{data}{The data that were fitted, in their order, with any spare columns.}
+\item{data}{The data that were fitted, with any spare columns. Other rows, or these in another
+order, are labelled as \code{newdata} is.}
 
 \item{newdata}{Other rows, to label as by \link[=predict.swiftmeans]{predict()}. Give either this or
 \code{data}.}

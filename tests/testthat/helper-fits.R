@@ -1,5 +1,3 @@
-every_algorithm <- c("auto", "Hartigan-Wong", "Lloyd", "MacQueen")
-
 # Runs `check(fit)` for each algorithm, where `fit` is swiftmeans() with that algorithm.
 for_each_algorithm <- function(check) {
   for (algorithm in every_algorithm) {

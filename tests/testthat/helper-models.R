@@ -6,11 +6,6 @@ three_groups <- function(n = 203L, d = 3L, outliers = 0L, seed = 1L) {
   })
 }
 
-# The n by k plain distances, by their definition.
-distances_between <- function(x, centers) {
-  unname(apply(centers, 1L, \(center) sqrt(colSums((t(x) - center)^2))))
-}
-
 expect_never_rises <- function(values) {
   testthat::expect_gt(length(values), 1L)
   testthat::expect_lte(max(diff(values) / abs(values[-1L])), 1e-12)

@@ -26,7 +26,7 @@ test_that("the assignment is that of clue::solve_LSAP, at any iteration", {
     fit <- suppressWarnings(
       balanced_kmeans(x, matrix(rnorm(2L * k), k), least, most, weights = weights, iter.max = limit)
     )
-    costs <- weights * distances_between(x, fit$centers)^2
+    costs <- weights * plain_distances(x, fit$centers)^2
     oracle <- cheapest_labels(costs, least, most)
     expect_true(all(fit$size >= least & fit$size <= most))
     expect_equal(cost_of(costs, fit$cluster), cost_of(costs, oracle))
@@ -42,7 +42,7 @@ test_that("on many rows, no cycle of moves lowers the cost", {
   expect_setequal(fit$size, 2833:2834)
   expect_equal(unname(fit$centers), unname(rowsum(x, fit$cluster) / fit$size))
   expect_never_rises(fit$history)
-  costs <- distances_between(x, fit$centers)^2
+  costs <- plain_distances(x, fit$centers)^2
   added <- costs - costs[cbind(seq_len(nrow(x)), fit$cluster)]
   paths <- apply(added, 2L, tapply, fit$cluster, min)
   for (via in 1:6) paths <- pmin(paths, outer(paths[, via], paths[via, ], "+"))

@@ -6,7 +6,7 @@ test_that("one centre a class is its mean, and the nearest mean decides", {
   expect_equal(unname(fit$centers), unname(means))
   expect_identical(fit$cluster, as.integer(factor(y)))
   new <- 2 * three_groups(seed = 2L) - 4
-  distances <- distances_between(new, means)
+  distances <- plain_distances(new, means)
   expect_identical(predict(fit, new), factor(letters[max.col(-distances, "first")]))
   expect_identical(predict(fit, new, "cluster"), max.col(-distances, "first"))
   expect_equal(unname(predict(fit, new, "distance")), distances)

@@ -14,7 +14,7 @@ expect_optimal_centers <- function(fit, x, phi, weights) {
     )
     expect_equal(unname(fit$centers[c, ]), oracle$par, tolerance = 1e-5)
   }
-  distances <- distances_between(x, fit$centers)
+  distances <- plain_distances(x, fit$centers)
   expect_identical(fit$cluster, max.col(-distances, "first"))
   expect_equal(unname(fit$objective), sum(weights * phi(apply(distances, 1L, min))))
   expect_never_rises(fit$history)

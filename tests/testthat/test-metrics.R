@@ -170,10 +170,10 @@ test_that("fuzzy c-means ends at a fixed point of its definition", {
   x <- three_groups(403L, 4L)
   for (m in c(1.01, 1.3, 1.5, 2, 3, 4.5)) {
     fit <- fuzzy_cmeans(x, x[1:3, ] + 0.1, m, tolerance = 1e-16)
-    shares <- fuzzy_memberships(distances_between(x, fit$centers), m)
+    shares <- fuzzy_memberships(plain_distances(x, fit$centers), m)
     expect_equal(unname(fit$membership), shares, tolerance = 1e-12)
     expect_equal(unname(fit$centers), crossprod(shares^m, x) / colSums(shares^m), tolerance = 1e-7)
-    expect_equal(unname(fit$objective), sum(shares^m * distances_between(x, fit$centers)^2))
+    expect_equal(unname(fit$objective), sum(shares^m * plain_distances(x, fit$centers)^2))
     expect_identical(fit$cluster, max.col(shares))
     expect_never_rises(fit$history)
   }

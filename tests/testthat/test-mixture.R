@@ -29,7 +29,7 @@ test_that("from the same start it has mclust's parameters, likelihood and BIC", 
   skip_if_not_installed("mclust")
   x <- as.matrix(iris[1:4])
   start <- x[c(1L, 51L, 101L), ]
-  z <- mclust::unmap(max.col(-distances_between(x, start), "first"))
+  z <- mclust::unmap(max.col(-plain_distances(x, start), "first"))
   for (covariance in names(mclust_models)) {
     model <- mclust_models[[covariance]]
     em <- getExportedValue("mclust", paste0("me", model))

@@ -48,7 +48,7 @@ for (name in names(models)) {
     x <- cbind(log(airquality$Ozone), airquality$Wind)
     distances <- unname(predict(fit, airquality, type = "dist"))
     # The other metrics are checked in test-metrics.R.
-    if (is.null(fit$rms_distance)) expect_equal(distances, distances_between(x, fit$centers))
+    if (is.null(fit$rms_distance)) expect_equal(distances, plain_distances(x, fit$centers))
     expect_equal(unname(predict(fit, airquality, type = "rbf", sigma = 1)), exp(-distances^2 / 2))
     expect_equal(sum(residuals(fit, airquality)^2, na.rm = TRUE), fit$tot.withinss)
     expect_identical(nobs(fit), 116L)

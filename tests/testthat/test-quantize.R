@@ -99,7 +99,7 @@ test_that("the methods of a fit work on pixels", {
   expect_identical(as.integer(pixels$.cluster), fit$index[cbind(pixels$row, pixels$column)])
   expect_equal(sum(pixels$.distance^2), glance(fit)$tot.withinss)
   expect_identical(predict(fit, pixels), fit$cluster)
-  expect_equal(unname(predict(fit, image, "dist")), distances_between(pixels[3:5], fit$centers))
+  expect_equal(unname(predict(fit, image, "dist")), plain_distances(pixels[3:5], fit$centers))
   expect_identical(tidy(fit)$size, fit$size)
   expect_output(print(summary(fit)), "Colour quantisation: 713 rows in 4 clusters")
   expect_s3_class(ggplot2::ggplot_build(plot_clusters(fit, pixels))$data[[1L]], "data.frame")

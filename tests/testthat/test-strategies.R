@@ -31,7 +31,7 @@ for (name in names(strategies)) {
     fit <- fit_with(formula, 3, data = airquality, na.action = na.exclude)
     expect_identical(is.na(fit$cluster), is.na(airquality$Ozone))
     expect_identical(predict(fit, airquality), fit$cluster)
-    distances <- distances_between(cbind(log(airquality$Ozone), airquality$Wind), fit$centers)
+    distances <- plain_distances(cbind(log(airquality$Ozone), airquality$Wind), fit$centers)
     expect_equal(unname(predict(fit, airquality, type = "distance")), distances)
     expect_equal(sum(residuals(fit, airquality)^2, na.rm = TRUE), fit$tot.withinss)
     expect_equal(sum(augment(fit, airquality)$.distance^2, na.rm = TRUE), fit$tot.withinss)

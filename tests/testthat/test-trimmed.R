@@ -1,12 +1,12 @@
 trimmed_squares <- function(x, centers, kept) {
-  sum(sort(apply(distances_between(x, centers), 1L, min))[seq_len(kept)]^2)
+  sum(sort(apply(plain_distances(x, centers), 1L, min))[seq_len(kept)]^2)
 }
 
 test_that("a trimmed fit meets its definition", {
   withr::local_seed(1)
   x <- three_groups(outliers = 7L)
   fit <- trimmed_kmeans(x, 3, trim = 0.1)
-  distances <- distances_between(x, fit$centers)
+  distances <- plain_distances(x, fit$centers)
   own <- apply(distances, 1L, min)
   kept <- rank(own) <= 189
   expect_identical(fit$cluster, ifelse(kept, max.col(-distances), 0L))
