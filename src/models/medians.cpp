@@ -35,6 +35,7 @@ void Medians::fit_column(Index j, const Weight& weight, const std::vector<double
   for (Index c = 0; c < length(masses); ++c)
     to_half[c] = static_cast<Count>(masses[c] * (1 - 2 * kSlack));
   std::vector<bool> halved(masses.size());
+  Index unfinished = length(masses) - std::count(masses.begin(), masses.end(), 0.0);
   const int* const labels = now.labels.data();
   Count* const left = to_half.data();
   for (const int row : orders_[j]) {
@@ -43,7 +44,9 @@ void Medians::fit_column(Index j, const Weight& weight, const std::vector<double
     const double value = tiles().value(row, j);
     now.centers[c][j] = halved[c] ? (now.centers[c][j] + value) / 2 : value;
     halved[c] = !halved[c] && static_cast<double>(left[c]) >= -4 * kSlack * masses[c];
-    if (!halved[c]) left[c] = std::numeric_limits<Count>::max();
+    if (halved[c]) continue;
+    left[c] = std::numeric_limits<Count>::max();
+    if (--unfinished == 0) return;
   }
 }
 

@@ -4,7 +4,7 @@ library(ggplot2)
 
 knitr::opts_chunk$set(
   collapse = TRUE, comment = "#>", fig.show = "hold", fig.width = 7, fig.height = 3.6,
-  dpi = 96, fig.retina = 1.25
+  dpi = 92, fig.retina = 1
 )
 
 # Chunk options for a row of two or three plots.
