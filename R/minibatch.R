@@ -8,8 +8,9 @@
 #' thousand rows. Each batch is then drawn with replacement and in proportion to the weights, or is
 #' the whole of data that are no larger. Its rows go to their nearest centres, and each centre moves
 #' to the mean of all the rows that it has been given. In that mean the t-th batch counts t^3 times,
-#' so that a centre forgets what it took while it was badly placed. There is no test of convergence.
-#' If a centre ends with no row, Lloyd's iterations on all rows give it one.
+#' so that a centre forgets what it took while it was badly placed; a seeded centre starts as if
+#' from twelve rows. There is no test of convergence. If a centre ends with no row, Lloyd's
+#' iterations on all rows give it one.
 #'
 #' `partial_fit()` takes `newdata` as one batch, with the formula and the scaling of the fit. Each
 #' centre moves to the mean of its old self, weighted by `seen`, and of the new rows nearest to it.
@@ -20,7 +21,7 @@
 #' @param centers The number of clusters, which are then numbered by ascending centre; or starting
 #'   centres, one per row and in the data's units, which keep their order.
 #' @param batch_size The number of rows in a batch.
-#' @param batches The number of batches. The default draws 384 rows per cluster, in no fewer than
+#' @param batches The number of batches. The default draws 768 rows per cluster, in no fewer than
 #'   32 batches.
 #' @param nstart How many starts to run on the sample.
 #' @param effort Multiplies the budget of the search on the sample; 0 turns it off.
@@ -58,7 +59,7 @@ minibatch_kmeans <- function(x, centers, batch_size = 1024L, ..., batches = NULL
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
   input <- prepare_input(x, data, weights, scale, na.action, engine, call)
   plan <- plan_model(centers, 1L, nstart, effort, formals(), input, engine, call)
-  plan$batches <- batches %||% max(32L, ceiling(384 * plan$k / batch_size))
+  plan$batches <- batches %||% max(32L, ceiling(768 * plan$k / batch_size))
   plan$seed <- plan$seed %||% draw_seed()
   result <- cpp_minibatch(input, plan, batch_size, engine)
   new_minibatch(result, result$weight, input, engine, call)

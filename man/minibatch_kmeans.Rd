@@ -41,7 +41,7 @@ centres, one per row and in the data's units, which keep their order.}
 
 \item{...}{Must be empty. The arguments after it must be named in full.}
 
-\item{batches}{The number of batches. The default draws 384 rows per cluster, in no fewer than
+\item{batches}{The number of batches. The default draws 768 rows per cluster, in no fewer than
 32 batches.}
 
 \item{nstart}{How many starts to run on the sample.}
@@ -88,8 +88,9 @@ The starting centres are those of \code{\link[=swiftmeans]{swiftmeans()}}, with 
 thousand rows. Each batch is then drawn with replacement and in proportion to the weights, or is
 the whole of data that are no larger. Its rows go to their nearest centres, and each centre moves
 to the mean of all the rows that it has been given. In that mean the t-th batch counts t^3 times,
-so that a centre forgets what it took while it was badly placed. There is no test of convergence.
-If a centre ends with no row, Lloyd's iterations on all rows give it one.
+so that a centre forgets what it took while it was badly placed; a seeded centre starts as if
+from twelve rows. There is no test of convergence. If a centre ends with no row, Lloyd's
+iterations on all rows give it one.
 
 \code{partial_fit()} takes \code{newdata} as one batch, with the formula and the scaling of the fit. Each
 centre moves to the mean of its old self, weighted by \code{seen}, and of the new rows nearest to it.

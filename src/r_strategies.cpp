@@ -44,7 +44,9 @@ Rcpp::List cpp_minibatch(const Rcpp::List& input, const Rcpp::List& plan, int si
   Matrix centers =
       seeded ? sample_centers(rows, as_table(input["values"]), plan, random.branch(0), engine.team)
              : data.frame().to_working(as_matrix(plan["start"]));
-  learn_from_batches(rows, centers, size, batches, random.branch(1), engine.team);
+  // Otherwise a batch with a row or two for each centre would undo the seeding.
+  const double prior = seeded && rows.n() > size ? kSeedingRowsPerCenter : 0;
+  learn_from_batches(rows, centers, prior, size, batches, random.branch(1), engine.team);
   // Sorted before the rows are labelled, so that a tie goes to the lower number.
   if (seeded) centers = centers.take(data.frame().to_data(centers).ascending_order());
   std::vector<int> labels = label_all(rows, centers, engine.team);

@@ -57,13 +57,16 @@ std::vector<int> absorb(const Rows& batch, Matrix& centers, std::vector<double>&
 
 // With equal counts the steps shrink as 1 / t, and a centre never sheds the rows that it took
 // while it was badly placed. These counts make steps four times as long, for 2.3 times the noise.
-void learn_from_batches(const Rows& rows, Matrix& centers, Index size, Index batches,
+void learn_from_batches(const Rows& rows, Matrix& centers, double prior, Index size, Index batches,
                         const Random& random, Team& team) {
   BatchSource source(rows, random);
-  std::vector<double> seen(centers.rows());
+  std::vector<double> seen(centers.rows(), prior);
+  // As if so many batches had gone before and left that count.
+  const double earlier = 4 * prior * static_cast<double>(centers.rows()) /
+                         static_cast<double>(std::min(size, rows.n()));
   bool use_floats = rows.n() > size;
   for (Index t = 1; t <= batches; ++t) {
-    const double ratio = static_cast<double>(t - 1) / static_cast<double>(t);
+    const double ratio = 1 - 1 / (earlier + static_cast<double>(t));
     for (double& weight : seen) weight *= ratio * ratio * ratio;
     Rows batch = source.draw(size);
     if (use_floats) batch.round_to_floats();
@@ -71,7 +74,7 @@ void learn_from_batches(const Rows& rows, Matrix& centers, Index size, Index bat
     if (t == 1 && use_floats) {
       const std::vector<double> squares = own_distances(batch, labels, centers, team);
       use_floats = batch.floats_resolve(std::accumulate(squares.begin(), squares.end(), 0.0));
-      if (!use_floats) std::fill(seen.begin(), seen.end(), 0.0);
+      if (!use_floats) std::fill(seen.begin(), seen.end(), prior);
     }
   }
 }

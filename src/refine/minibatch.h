@@ -26,7 +26,8 @@ class BatchSource {
 std::vector<int> absorb(const Rows& batch, Matrix& centers, std::vector<double>& seen, Team& team);
 
 // Absorbs `batches` draws of `size` rows, of which the t-th counts t^3 times.
-void learn_from_batches(const Rows& rows, Matrix& centers, Index size, Index batches,
+// Each centre starts as the mean of `prior` rows.
+void learn_from_batches(const Rows& rows, Matrix& centers, double prior, Index size, Index batches,
                         const Random& random, Team& team);
 
 // Each row's nearest centre, after Lloyd steps if they are needed to give every centre a row.

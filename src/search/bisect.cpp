@@ -5,41 +5,61 @@
 namespace swiftmeans {
 namespace {
 
-// Up to this size a leaf is too small to share among threads, so two leaves get one each.
-constexpr Index kSmallLeaf = 16384;
-
+// What becomes of a leaf depends on nothing else, so it can be worked out ahead of its turn.
 struct Leaf {
   std::vector<int> members;
-  Index branch;  // that ends in it; negative for the root
-  Proposal proposal;
+  Random random;
+  Proposal proposal{};
+  Index branch = -1;  // that ends in it; negative for the root
   bool splittable = true;
+  Matrix pivots{};
+  std::vector<Leaf> halves{};  // once worked out
 };
 
-std::array<Leaf, 2> halves_of(const Leaf& leaf, const Split& split, Index first_branch) {
-  std::array<Leaf, 2> halves{Leaf{{}, first_branch, {}}, Leaf{{}, first_branch + 1, {}}};
-  for (Leaf& half : halves) half.members.reserve(leaf.members.size());
-  for (Index i = 0; i < length(leaf.members); ++i)
-    halves[split.sides[i]].members.push_back(leaf.members[i]);
-  for (Leaf& half : halves) half.members.shrink_to_fit();
-  return halves;
+// Halves get proposals only if they may be split in their turn, with so many `starts`.
+void work_out(const Rows& rows, Leaf& leaf, Index starts, Index max_iterations, Team& team) {
+  std::optional<Split> split =
+      make_split(rows.subset(leaf.members), leaf.proposal, max_iterations, team);
+  if (!split) return;
+  leaf.pivots = std::move(split->pivots);
+  std::vector<std::vector<int>> sides = members_of(split->sides, 2);
+  for (const Index side : {0, 1}) {
+    for (int& member : sides[side]) member = leaf.members[member];
+    Leaf half{std::move(sides[side]), leaf.random.branch(side)};
+    if (starts > 0)
+      half.proposal = propose_split(rows.subset(half.members), leaf.pivots[side], starts,
+                                    half.random.branch(2), team);
+    leaf.halves.push_back(std::move(half));
+  }
 }
 
-void propose_both(const Rows& rows, std::array<Leaf, 2>& halves, const Matrix& pivots, Index starts,
-                  const Random& random, Team& team) {
-  const auto propose = [&](Index side, Team& own_team) {
-    Leaf& half = halves[side];
-    half.proposal = propose_split(rows.subset(half.members), pivots[side], starts,
-                                  random.branch(half.branch), own_team);
-  };
-  const Index size = length(halves[0].members) + length(halves[1].members);
-  if (size > kSmallLeaf) {
-    for (const Index side : {0, 1}) propose(side, team);
+bool more_promising(const Leaf& a, const Leaf& b) {
+  return std::pair(a.splittable, a.proposal.gain) > std::pair(b.splittable, b.proposal.gain);
+}
+
+// The `next` leaf, and others that are likely to have a turn among the splits that are `left`.
+std::vector<Leaf*> leaves_due(std::vector<Leaf>& leaves, Leaf& next, Index left) {
+  std::vector<Leaf*> due;
+  for (Leaf& leaf : leaves) {
+    const bool likely = leaf.proposal.gain > next.proposal.gain / 4;
+    if (&leaf == &next || (likely && leaf.splittable && leaf.halves.empty())) due.push_back(&leaf);
+  }
+  std::stable_sort(due.begin(), due.end(), [](Leaf* a, Leaf* b) { return more_promising(*a, *b); });
+  due.resize(std::min(length(due), ceil_div(left, 2)));
+  return due;
+}
+
+void work_out(const Rows& rows, const std::vector<Leaf*>& due, Index starts, Index max_iterations,
+              Team& team) {
+  if (length(due) < team.size()) {
+    work_out(rows, *due[0], starts, max_iterations, team);
     return;
   }
-  team.run(2, size * (rows.d() + 8) * 16, [&](Index side, Index /*worker*/) {
-    Team alone(1, team.watch());
-    propose(side, alone);
-  });
+  team.run(length(due), length(due[0]->members) * (rows.d() + 8) * 32,
+           [&](Index number, Index /*worker*/) {
+             Team alone(1, team.watch());
+             work_out(rows, *due[number], starts, max_iterations, alone);
+           });
 }
 
 Bisection finish(Tree tree, const std::vector<Leaf>& leaves, Index n) {
@@ -57,25 +77,27 @@ Bisection finish(Tree tree, const std::vector<Leaf>& leaves, Index n) {
 Bisection bisect(const Rows& rows, Index k, Index starts, Index max_iterations,
                  const Random& random, Team& team) {
   Tree tree{std::vector<int>(2 * (k - 1)), Matrix(2 * (k - 1), rows.d())};
-  std::vector<Leaf> leaves{{sequence(0, rows.n()), -1, {}}};
-  if (k > 1) leaves[0].proposal = propose_split(rows, rows.points().origin(), starts, random, team);
+  std::vector<Leaf> leaves{{sequence(0, rows.n()), random}};
+  if (k > 1)
+    leaves[0].proposal =
+        propose_split(rows, rows.points().origin(), starts, random.branch(2), team);
   while (length(leaves) < k) {
-    Leaf& leaf = *std::max_element(leaves.begin(), leaves.end(), [](const Leaf& a, const Leaf& b) {
-      return std::pair(a.splittable, a.proposal.gain) < std::pair(b.splittable, b.proposal.gain);
-    });
+    Leaf& leaf = *std::min_element(leaves.begin(), leaves.end(), more_promising);
     if (!leaf.splittable) break;
     team.watch().count_pass();
-    const std::optional<Split> split =
-        make_split(rows.subset(leaf.members), leaf.proposal, max_iterations, team);
-    if (!split) {
-      leaf.splittable = false;
-      continue;
-    }
+    const Index left = k - length(leaves);
+    if (leaf.halves.empty())
+      work_out(rows, leaves_due(leaves, leaf, left), left > 1 ? starts : 0, max_iterations, team);
+    leaf.splittable = !leaf.halves.empty();
+    if (!leaf.splittable) continue;
+
     const Index number = length(leaves) - 1;
     if (leaf.branch >= 0) tree.branches[leaf.branch] = static_cast<int>(number);
-    for (const Index side : {0, 1}) tree.pivots.set_row(2 * number + side, split->pivots[side]);
-    std::array<Leaf, 2> halves = halves_of(leaf, *split, 2 * number);
-    if (length(leaves) + 1 < k) propose_both(rows, halves, split->pivots, starts, random, team);
+    std::vector<Leaf> halves = std::move(leaf.halves);
+    for (const Index side : {0, 1}) {
+      tree.pivots.set_row(2 * number + side, leaf.pivots[side]);
+      halves[side].branch = 2 * number + side;
+    }
     leaf = std::move(halves[0]);
     leaves.push_back(std::move(halves[1]));
   }
