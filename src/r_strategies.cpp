@@ -64,8 +64,7 @@ Rcpp::List cpp_absorb(const Rcpp::List& input, SEXP centers, SEXP seen,
   std::vector<double> weights = as_vector(seen);
   for (double& weight : weights) weight = std::min(weight / data.unscale_weight(1), 1e300);
   const std::vector<int> takers = absorb(data.rows(), moved, weights, engine.team);
-  std::vector<double> taken(moved.rows());
-  for (Index i = 0; i < data.rows().n(); ++i) taken[takers[i]] += data.rows().weight(i);
+  std::vector<double> taken = masses_of(data.rows(), takers, moved.rows());
   for (double& weight : taken) weight = data.unscale_weight(weight);
   const Fit fit{Partition(data.rows(), nearest_labels(data.rows(), moved, engine.team), moved), 1,
                 true};

@@ -18,7 +18,6 @@
 
 const Kernels& kernels() {
   static constexpr Kernels set{kName,
-                               kLanes,
                                range,
                                pack,
                                label,

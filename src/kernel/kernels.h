@@ -131,7 +131,6 @@ struct LongRowKernels {
 
 struct Kernels {
   const char* name;
-  Index lanes;
 
   Range (*range)(const double* values, Index count);
   // Copies the rows, with their squared norms. Returns whether the floats hold the values exactly.

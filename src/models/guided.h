@@ -3,6 +3,7 @@
 #define SWIFTMEANS_MODELS_GUIDED_H
 
 #include "models/objective.h"
+#include "partition/sums.h"
 
 namespace swiftmeans {
 
@@ -24,17 +25,6 @@ class GuidedBySquares : public Objective {
 inline bool stalled(const std::vector<double>& history) {
   constexpr Index kPatience = 16;
   return history.end() - std::min_element(history.begin(), history.end()) > kPatience;
-}
-
-inline std::vector<double> masses_of(const Rows& rows, const std::vector<int>& labels, Index k) {
-  if (!rows.weighted()) {
-    std::vector<int> sizes(k);
-    for (const int label : labels) ++sizes[label];
-    return {sizes.begin(), sizes.end()};
-  }
-  std::vector<double> masses(k);
-  for (Index i = 0; i < rows.n(); ++i) masses[labels[i]] += rows.weight(i);
-  return masses;
 }
 
 inline std::vector<int> empty_clusters(const std::vector<double>& masses) {

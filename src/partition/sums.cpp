@@ -34,6 +34,17 @@ void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, T
 
 }  // namespace
 
+std::vector<double> masses_of(const Rows& rows, const std::vector<int>& labels, Index k) {
+  if (!rows.weighted()) {
+    std::vector<int> sizes(k);
+    for (const int label : labels) ++sizes[label];
+    return {sizes.begin(), sizes.end()};
+  }
+  std::vector<double> masses(k);
+  for (Index i = 0; i < rows.n(); ++i) masses[labels[i]] += rows.weight(i);
+  return masses;
+}
+
 Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
   Matrix sums(k, rows.d());
   apply(

@@ -13,6 +13,9 @@ struct Move {
   int to;
 };
 
+// Each cluster's total weight.
+std::vector<double> masses_of(const Rows& rows, const std::vector<int>& labels, Index k);
+
 Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team);
 
 void move_rows(const Rows& rows, const std::vector<Move>& moves, Matrix& sums, Team& team);

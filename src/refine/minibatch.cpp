@@ -39,8 +39,7 @@ std::vector<int> absorb(const Rows& batch, Matrix& centers, std::vector<double>&
   const Index k = centers.rows();
   std::vector<int> labels = nearest_labels(batch, centers, team);
   const Matrix sums = sum_rows(batch, labels, k, team);
-  std::vector<double> masses(k);
-  for (Index i = 0; i < batch.n(); ++i) masses[labels[i]] += batch.weight(i);
+  const std::vector<double> masses = masses_of(batch, labels, k);
   for (Index c = 0; c < k; ++c) {
     const double mass = masses[c];
     if (mass == 0) continue;

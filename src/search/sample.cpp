@@ -15,12 +15,9 @@ Rows importance_sample(const Rows& rows, const Matrix& seeds, Random random, Tea
 
   const std::vector<int> labels = nearest_labels(rows, seeds, team);
   const std::vector<double> distances = own_distances(rows, labels, seeds, team);
-  std::vector<double> masses(k);
+  const std::vector<double> masses = masses_of(rows, labels, k);
   double potential = 0;
-  for (Index i = 0; i < rows.n(); ++i) {
-    masses[labels[i]] += rows.weight(i);
-    potential += rows.weight(i) * distances[i];
-  }
+  for (Index i = 0; i < rows.n(); ++i) potential += rows.weight(i) * distances[i];
   if (!(potential > 0 && potential < kInfinity)) return rows;
   const double mass = std::accumulate(masses.begin(), masses.end(), 0.0);
 
