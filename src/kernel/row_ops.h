@@ -55,6 +55,25 @@ inline double squared_distance(const double* a, const double* b, Index d) {
   return sum[0] + sum[1] + (j < d ? square(a[j] - b[j]) : 0.0);
 }
 
+inline double dot(const double* a, const double* b, Index d) {
+  const auto term = [=](Index j) { return load_pair(a + j) * load_pair(b + j); };
+  Pair sum{};
+  Index j = 0;
+  for (; j + 8 <= d; j += 8) sum += (term(j) + term(j + 2)) + (term(j + 4) + term(j + 6));
+  for (; j + 2 <= d; j += 2) sum += term(j);
+  return sum[0] + sum[1] + (j < d ? a[j] * b[j] : 0.0);
+}
+
+inline double dot(const std::vector<double>& a, const std::vector<double>& b) {
+  return dot(a.data(), b.data(), length(a));
+}
+
+// What the sum of squares gains when two clusters become one (Ward 1963). `gap` is the squared
+// distance between their means.
+constexpr double merging_cost(double gap, double mass_a, double mass_b) {
+  return gap * mass_a * (mass_b / (mass_a + mass_b));
+}
+
 // The squared distances from `row` to a and to b, each added in R's order.
 inline Pair ordered_distances(const double* row, const double* a, const double* b, Index d) {
   Pair sum{};

@@ -23,10 +23,6 @@ std::vector<double> distances_to(const Matrix& points, const double* center, dou
   return distances;
 }
 
-double dot(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 double norm(const std::vector<double>& a) { return std::sqrt(dot(a, a)); }
 
 // Lengths are in radii from the centre, and costs in shares of the cluster's.

@@ -37,10 +37,6 @@ Index block_directions(const Table& table, const std::vector<double>& factors, d
   return zero < count ? first + zero : table.n;
 }
 
-double dot(const double* a, const double* b, Index d) {
-  return std::inner_product(a, a + d, b, 0.0);
-}
-
 // Where rows cancel, every direction is as good, and the centre stays.
 void point_along(const Matrix& sums, double radius, Matrix& centers) {
   const Index d = sums.cols();

@@ -117,7 +117,7 @@ std::vector<double> split_gains(const Tree& tree, const Partition& leaves) {
   for (Index s = length(gains) - 1; s >= 0; --s) {
     const auto [a, mass_a] = end_of(2 * s);
     const auto [b, mass_b] = end_of(2 * s + 1);
-    gains[s] = merging_cost(a, mass_a, b, mass_b, d);
+    gains[s] = merging_cost(squared_distance(a, b, d), mass_a, mass_b);
     masses[s] = mass_a + mass_b;
     means.set_row(s, a);
     add_difference(means[s], b, a, mass_b / masses[s], d);

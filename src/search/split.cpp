@@ -49,8 +49,9 @@ Rows sample_of(const Rows& rows, const std::vector<double>& costs, Random& rando
 }
 
 double gain_of(const Partition& halves) {
-  return merging_cost(halves.centers()[0], halves.masses()[0], halves.centers()[1],
-                      halves.masses()[1], halves.rows().d());
+  const Matrix& centers = halves.centers();
+  return merging_cost(squared_distance(centers[0], centers[1], centers.cols()), halves.masses()[0],
+                      halves.masses()[1]);
 }
 
 std::optional<Split> split_between(const Rows& rows, Matrix pivots, Team& team) {

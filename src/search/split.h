@@ -30,11 +30,5 @@ Proposal propose_split(const Rows& rows, const double* middle, Index starts, Ran
 std::optional<Split> make_split(const Rows& rows, const Proposal& proposal, Index max_iterations,
                                 Team& team);
 
-// What the sum of squares gains when two clusters become one.
-inline double merging_cost(const double* a, double mass_a, const double* b, double mass_b,
-                           Index d) {
-  return mass_a / (mass_a + mass_b) * mass_b * squared_distance(a, b, d);
-}
-
 }  // namespace swiftmeans
 #endif

@@ -37,12 +37,6 @@ struct Moments {
   double variance = 0;
 };
 
-double dot(const std::vector<double>& a, const double* b) {
-  double sum = 0;
-  for (Index j = 0; j < length(a); ++j) sum += a[j] * b[j];
-  return sum;
-}
-
 // Calls visit(row, offset, position): the row less `origin`, and the product of that and `axis`.
 template <class Visit>
 void project(const Rows& rows, const double* origin, const std::vector<double>& axis, Team& team,
@@ -52,7 +46,7 @@ void project(const Rows& rows, const double* origin, const std::vector<double>& 
     if (i % kRowsPerCheck == 0) team.watch().check();
     rows.read(i, offset.data());
     add_row(offset.data(), origin, -1, rows.d());
-    visit(i, offset.data(), dot(axis, offset.data()));
+    visit(i, offset.data(), dot(axis, offset));
   }
 }
 
@@ -60,7 +54,7 @@ void normalise(std::vector<double>& axis) {
   double largest = std::numeric_limits<double>::min();
   for (const double value : axis) largest = std::max(largest, std::abs(value));
   for (double& value : axis) value /= largest;
-  const double norm = std::sqrt(dot(axis, axis.data()));
+  const double norm = std::sqrt(dot(axis, axis));
   for (double& value : axis) value = norm > 0 ? value / norm : 0;
 }
 
@@ -132,7 +126,7 @@ class PrincipalAxes {
       });
       axis = std::move(product);
       for (const std::vector<double>& earlier : found_)
-        add_row(axis.data(), earlier.data(), -dot(axis, earlier.data()), rows_.d());
+        add_row(axis.data(), earlier.data(), -dot(axis, earlier), rows_.d());
       normalise(axis);
     }
     found_.push_back(axis);

@@ -104,7 +104,7 @@ double Survey::merging_cost(Index c) const {
     if (other == c) continue;
     const double gap =
         partition_->rows().math().distance2(centers[c], centers[other], centers.cols());
-    least = std::min(least, gap * mass * partition_->join_factor(other, mass));
+    least = std::min(least, swiftmeans::merging_cost(gap, mass, partition_->masses()[other]));
   }
   return least;
 }

@@ -30,7 +30,8 @@ double between_squares(const Partition& partition) {
   double sum = 0;
   for (Index c = 1; c < partition.k(); ++c) {
     const double share = partition.masses()[c] / (mass + partition.masses()[c]);
-    sum += mass * share * squared_distance(mean.data(), centers[c], centers.cols());
+    sum += merging_cost(squared_distance(mean.data(), centers[c], centers.cols()), mass,
+                        partition.masses()[c]);
     update_row(mean.data(), centers[c], centers.cols(),
                [share](auto old, auto x) { return old + (x - old) * share; });
     mass += partition.masses()[c];

@@ -72,9 +72,8 @@ Matrix merged(Step step, Index k, Watch& watch) {
     for (Index b = 1; b <= last; ++b) {
       watch.check();
       for (Index a = 0; a < b; ++a) {
-        const double factor = masses[a] * (masses[b] / (masses[a] + masses[b]));
-        best = std::min(best,
-                        {factor * squared_distance(centers[a], centers[b], centers.cols()), a, b});
+        const double gap = squared_distance(centers[a], centers[b], centers.cols());
+        best = std::min(best, {merging_cost(gap, masses[a], masses[b]), a, b});
       }
     }
     const auto [cost, a, b] = best;
