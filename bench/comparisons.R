@@ -1,4 +1,9 @@
-# Comparisons with stats::kmeans() that several tasks make.
+# Comparisons with the peers that several tasks make.
+
+# The total of each row's least cost.
+least_sum <- function(costs) {
+  sum(costs[cbind(seq_len(nrow(costs)), max.col(-costs, "first"))])
+}
 
 # A classical algorithm and its namesake in stats, from the same start, as a row of a table.
 against_stats <- function(name, algorithm) {
@@ -52,4 +57,40 @@ against_published <- function(datasets, status, seeds, peer_seeds = seeds) {
   }
   ours <- measure(swiftmeans, seeds)
   list(known = known, ours = ours, peer = measure(restarted_kmeans, peer_seeds))
+}
+
+# Lloyd from `work$start`, by swiftmeans() or by stats::kmeans(), which takes no further arguments.
+run_lloyd <- function(work, limit = work$limit, kmeans = swiftmeans) {
+  fit <- \(...) kmeans(work$table %||% work$x, work$start, limit, algorithm = "Lloyd", ...)
+  if (!identical(kmeans, swiftmeans)) {
+    return(suppressWarnings(fit()))
+  }
+  suppressWarnings(fit(weights = work$weights, threads = work$threads))
+}
+
+# Our Lloyd against the peers that `time_peers(limit)` times, as columns of a table. Neither side
+# gains by stopping sooner: the peers' limit is our count of iterations, and we run again with the
+# count of a peer that stops before it. `sse(centers)` follows one more assignment, as theirs does.
+lloyd_against <- function(work, time_peers, sse, budget) {
+  time_ours <- function(limit) {
+    run <- timed_briefly(\() run_lloyd(work, limit), budget)
+    c(run, iterations = min(run$value$iter, limit))
+  }
+  full <- time_ours(work$limit)
+  peers <- time_peers(full$iterations)
+  counts <- unique(peers$iterations)
+  ours <- lapply(counts, \(count) if (count < full$iterations) time_ours(count) else full)
+  ours <- ours[match(peers$iterations, counts)]
+  ratios <- peers$seconds / vapply(ours, \(run) run$seconds, numeric(1L))
+  peer <- peers[which.min(ratios), ]
+  ours <- ours[[which.min(ratios)]]
+  against_peer(ours$seconds, sse(ours$value$centers), ours$iterations, peer)
+}
+
+against_peer <- function(seconds, sse, iterations, peer) {
+  table_row(
+    Seconds = seconds, Peer = peer$peer, `Its seconds` = peer$seconds,
+    Ratio = peer$seconds / seconds, SSE = figure(sse, 7L), `Its SSE` = figure(peer$sse, 7L),
+    Iterations = iterations, `Its iterations` = peer$iterations
+  )
 }

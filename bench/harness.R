@@ -1,13 +1,29 @@
-# What every task shares: timing, the Python peers, and Markdown.
+# What every task shares: settings, timing and Markdown.
 #
 # A task is a file in tasks/ that defines `title`, `cases` (text; the command line can pick some)
 # and `run(cases)`, which prints tables and targets. tasks/lloyd.R is the pattern.
 
 bench_threads <- 2L
+`%||%` <- rlang::`%||%`
 
 # `full`, or `small` under --smoke.
 sized <- function(full, small = min(full, 2000L)) {
   if (smoke) small else full
+}
+
+setting <- function(name) {
+  value <- Sys.getenv(name)
+  if (value == "") stop("set ", name, " as bench/README.md describes", call. = FALSE)
+  value
+}
+
+base_seed <- function() {
+  as.integer(Sys.getenv("SWIFTMEANS_SEED", "1"))
+}
+
+# Gives a case a stream of its own, so that its data do not depend on which other cases run.
+seed_case <- function(name) {
+  set.seed(Reduce(\(hash, code) (257 * hash + code) %% (2^31 - 1), utf8ToInt(name), base_seed()))
 }
 
 # Timing ------------------------------------------------------------------------------------------
@@ -19,16 +35,21 @@ stopwatch <- function(run) {
 }
 
 # The least `seconds` of `run()`, and its `value`. As in peers.py, there are three runs unless they
-# pass four seconds in all. Each starts from the same seed.
-timed <- function(run, runs = 3L, seed = 1L) {
+# pass `budget` seconds in all. Each starts from the same seed.
+timed <- function(run, runs = 3L, seed = 1L, budget = 4, collect = TRUE) {
   times <- NULL
-  while (length(times) < runs && sum(times) < 4) {
-    gc()
+  while (length(times) < runs && sum(times) < budget) {
+    if (collect) gc()
     set.seed(seed)
     result <- stopwatch(run)
     times <- c(times, result$seconds)
   }
   list(seconds = min(times), value = result$value)
+}
+
+# For tasks with many cases: a quick call runs often, a slow one once, and none waits for gc().
+timed_briefly <- function(run, budget) {
+  timed(run, sized(25L, 1L), budget = budget, collect = FALSE)
 }
 
 # Seconds per call, for calls too quick to time singly: the median over batches, which the
@@ -43,38 +64,6 @@ geometric_mean <- function(values) {
   exp(mean(log(values)))
 }
 
-# Peers -------------------------------------------------------------------------------------------
-
-setting <- function(name) {
-  value <- Sys.getenv(name)
-  if (value == "") stop("set ", name, " as bench/README.md describes", call. = FALSE)
-  value
-}
-
-# The layout that peers.py reads: two int32 dimensions, then doubles by column.
-write_matrix <- function(x, path) {
-  connection <- file(path, "wb")
-  on.exit(close(connection))
-  writeBin(dim(x), connection, endian = "little")
-  writeBin(as.double(x), connection, endian = "little")
-}
-
-# Runs a Python `script` of bench/ as `script X START ...` on `work$x` and `work$start`. Returns its
-# lines as a data frame of `peer`, `seconds`, `sse` and `iterations`, the fastest first.
-python_peers <- function(work, ..., script = "peers.py") {
-  files <- tempfile(c("x", "start"))
-  on.exit(unlink(files))
-  write_matrix(work$x, files[1L])
-  write_matrix(work$start, files[2L])
-  python <- file.path(setting("SWIFTMEANS_PEERS"), "bin", "python")
-  arguments <- shQuote(c(file.path(bench_folder, script), files, ...))
-  # R's library path would put the system's libraries ahead of the environment's own.
-  lines <- system2(python, arguments, stdout = TRUE, env = "LD_LIBRARY_PATH=")
-  if (!is.null(attr(lines, "status"))) stop(script, " failed", call. = FALSE)
-  peers <- utils::read.table(text = lines, col.names = c("peer", "seconds", "sse", "iterations"))
-  peers[order(peers$seconds), ]
-}
-
 # Markdown ----------------------------------------------------------------------------------------
 
 verdicts <- new.env()
@@ -87,11 +76,13 @@ verdict <- function(met) {
 }
 
 figure <- function(values, digits = 3L) {
-  vapply(values, \(value) format(signif(value, digits), digits = digits, big.mark = ","), "")
+  rounded <- \(value) format(signif(value, digits), digits = digits, big.mark = ",")
+  replace(vapply(values, rounded, ""), is.na(values), "")
 }
 
 shape <- function(work) {
-  paste0(formatC(nrow(work$x), format = "d", big.mark = ","), " x ", ncol(work$x), ", ", work$k)
+  counts <- formatC(c(dim(work$x), work$k), format = "d", big.mark = ",")
+  paste0(counts[1L], " x ", counts[2L], ", ", counts[3L])
 }
 
 # One row of a table, or several. Names are kept as written.
@@ -99,17 +90,33 @@ table_row <- function(...) {
   data.frame(..., check.names = FALSE)
 }
 
-# The rows that `measure(case)` returns.
+# The rows that `measure(case)` returns. They also go to stderr as they come. A case that breaks
+# is left out, and fails the run at its end.
 measure_each <- function(cases, measure) {
-  do.call(rbind, lapply(cases, measure))
+  headed <- FALSE
+  do.call(rbind, lapply(cases, function(case) {
+    rows <- try(measure(case))
+    if (inherits(rows, "try-error")) {
+      verdicts$failed <- c(verdicts$failed, toString(case))
+      return(NULL)
+    }
+    lines <- if (!is.null(rows)) table_lines(rows)
+    for (line in if (headed) lines[-(1:2)] else lines[-2L]) message("  ", line)
+    headed <<- headed || !is.null(rows)
+    rows
+  }))
 }
 
 # Doubles get three digits; pass `figure(value, digits)` for more.
-print_table <- function(table) {
+table_lines <- function(table) {
   cells <- lapply(table, \(column) if (is.double(column)) figure(column) else column)
   body <- do.call(paste, c(unname(cells), sep = " | "))
   header <- vapply(list(names(table), rep("---", ncol(table))), paste, "", collapse = " | ")
-  cat("\n", paste0("| ", c(header, body), " |\n"), sep = "")
+  paste0("| ", c(header, body), " |")
+}
+
+print_table <- function(table) {
+  cat("\n", paste0(table_lines(table), "\n"), sep = "")
 }
 
 # One target on its own line, with either bound.
@@ -128,6 +135,6 @@ print_hardware <- function() {
   print_table(table_row(
     Processor = sub(".*: ", "", cpu[1L]), Cores = length(cpu), Threads = bench_threads,
     Instructions = if (cap %in% sets) cap else sets[length(sets)], R = format(getRversion()),
-    swiftmeans = format(utils::packageVersion("swiftmeans"))
+    swiftmeans = format(utils::packageVersion("swiftmeans")), Seed = base_seed()
   ))
 }

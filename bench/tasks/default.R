@@ -10,7 +10,7 @@ measure <- function(name) {
   work <- workload(name)
   ours <- timed(\() swiftmeans(work$x, work$k))
   single <- python_peers(work, "fit")
-  ten <- python_peers(work, "fit10", faster_variants(single))
+  ten <- python_peers(work, "fit10", faster_variants(single), runs = 1L)
   excess <- 100 * (ours$value$tot.withinss / min(ten$sse) - 1)
   ratio <- ten$seconds[1L] / ours$seconds
   table_row(

@@ -12,12 +12,12 @@ measure <- function(name) {
     # The peers report the sum after one more assignment.
     SSE = figure(potential(work$x, ours$value$centers), 7L), `Peer's SSE` = figure(peer$sse, 7L),
     Iterations = min(ours$value$iter, 50L), `Peer's iterations` = peer$iterations,
-    `At least 2.5x` = verdict(ratio >= 2.5)
+    `At least 3x` = verdict(ratio >= 3)
   )
 }
 
 run <- function(cases) {
   table <- measure_each(cases, measure)
   print_table(table)
-  print_target("Geometric mean", geometric_mean(table$Ratio), at_least = 4, unit = "x")
+  print_target("Geometric mean", geometric_mean(table$Ratio), at_least = 6, unit = "x")
 }

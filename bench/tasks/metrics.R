@@ -14,10 +14,6 @@ to_centers <- function(x, centers, to) {
   apply(centers, 1L, to, columns = t(x))
 }
 
-least_sum <- function(costs) {
-  sum(costs[cbind(seq_len(nrow(costs)), max.col(-costs, "first"))])
-}
-
 unit_rows <- function(x) {
   x / sqrt(rowSums(x^2))
 }

@@ -5,7 +5,7 @@ cases <- c("iris", "pendigits", "letter", "shuttle")
 peer_classes <- function(x, y, new) {
   file <- tempfile()
   on.exit(unlink(file))
-  python_peers(list(x = cbind(as.integer(y), x), start = new), file, script = "nearest_centroid.py")
+  python_peers(list(x = x, labels = as.integer(y), start = new), "centroid", out = file)
   as.integer(readLines(file))
 }
 

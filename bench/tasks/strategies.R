@@ -8,7 +8,7 @@ against_sklearn <- function(name, strategy, task) {
   ours <- lapply(1:5, \(seed) timed(\() strategy(work$x, work$k)$tot.withinss, 1L, seed))
   seconds <- stats::median(vapply(ours, \(run) run$seconds, numeric(1L)))
   sse <- mean(vapply(ours, \(run) run$value, numeric(1L)))
-  peer <- python_peers(work, task)
+  peer <- do.call(rbind, lapply(1:5, \(seed) python_peers(work, task, runs = 1L, seed = seed)))
   ratio <- stats::median(peer$seconds) / seconds
   table_row(
     Workload = name, `n x d, k` = shape(work), Seconds = seconds,
