@@ -125,6 +125,10 @@ cpp_indices <- function(input, labels, settings) {
     .Call(`_swiftmeans_cpp_indices`, input, labels, settings)
 }
 
+cpp_column_squares <- function(values, labels, centers, settings) {
+    .Call(`_swiftmeans_cpp_column_squares`, values, labels, centers, settings)
+}
+
 cpp_sweep <- function(input, ks, effort, seed, settings) {
     .Call(`_swiftmeans_cpp_sweep`, input, ks, effort, seed, settings)
 }

@@ -31,7 +31,10 @@ residuals.swiftmeans <- function(object, data, ...) {
   call <- generic_call("residuals")
   check_no_dots(call, ...)
   table <- new_rows(object, data, "data", call)
-  offsets_from_centers(object, table, place_rows(object, data, "data", NULL, call)$cluster)
+  cluster <- place_rows(object, data, "data", NULL, call)$cluster
+  offsets <- table_matrix(table) - centers_of(object, cluster)
+  dimnames(offsets) <- list(table$row_names, colnames(object$centers))
+  offsets
 }
 
 #' @rdname fitted.swiftmeans
@@ -47,13 +50,19 @@ place_rows <- function(fit, x, arg, threads, call) {
   if (labels_nearest(fit)) {
     return(nearest(fit, table, "own", arg, threads, call))
   }
-  distances <- with_call(predict(fit, x, type = "distance", threads = threads), call)
-  own <- arg != "newdata" && keeps_own_labels(fit, table)
+  found <- nearest(fit, table, "own", arg, threads, call)
+  own <- arg != "newdata" && keeps_own_labels(fit, table, new_engine(threads, call))
   cluster <- if (own) fit$cluster else predict(fit, x, type = "cluster", threads = threads)
-  to <- cluster
-  trimmed <- which(cluster == 0L)
-  to[trimmed] <- max.col(-distances[trimmed, , drop = FALSE], "first")
-  list(cluster = cluster, distance = distances[cbind(seq_along(to), to)])
+  # The rows that are not with their nearest centre, few enough at a time to hold all distances.
+  apart <- which(cluster != found$cluster & cluster > 0L)
+  step <- max(1L, 4194304L %/% max(dim(fit$centers)))
+  for (first in seq(1L, by = step, length.out = ceiling(length(apart) / step))) {
+    rows <- apart[first:min(length(apart), first + step - 1)]
+    part <- new_table(table_matrix(table, rows), length(rows), table$d, NULL, NULL)
+    distances <- nearest(fit, part, "all", arg, threads, call)$distance
+    found$distance[rows] <- distances[cbind(seq_along(rows), cluster[rows])]
+  }
+  list(cluster = cluster, distance = replace(found$distance, is.na(cluster), NA))
 }
 
 # A converged k-means fit labels every row with its nearest centre, so predicting is right for its
@@ -64,7 +73,7 @@ labels_nearest <- function(fit) {
 
 # Whether `table` takes the fit's labels rather than predicted ones. Its sum of squares under them
 # shows whether it holds the fitted rows in their order. A fit of a `dist` can only count them.
-keeps_own_labels <- function(fit, table) {
+keeps_own_labels <- function(fit, table, engine) {
   if (labels_nearest(fit) || table$n != length(fit$cluster)) {
     return(FALSE)
   }
@@ -72,33 +81,27 @@ keeps_own_labels <- function(fit, table) {
     return(TRUE)
   }
   expected <- if (withinss_is_unweighted(fit)) sum(fit$withinss) else fit[["unweighted_ss"]]
-  isTRUE(abs(unweighted_ss(fit, table) / expected - 1) < 1e-8)
+  isTRUE(abs(unweighted_ss(fit, table, engine) / expected - 1) < 1e-8)
 }
 
 withinss_is_unweighted <- function(fit) {
   !is.null(fit[["withinss"]]) && all(fit$weight == fit$size)
 }
 
-unweighted_ss <- function(fit, table) {
-  squares <- colSums(offsets_from_centers(fit, table, fit$cluster)^2, na.rm = TRUE)
+unweighted_ss <- function(fit, table, engine) {
+  squares <- cpp_column_squares(table$values, fit$cluster, fit$centers, engine)
   sum(squares / (fit[["scale"]] %||% 1)^2)
 }
 
 # A fit keeps no weights, so it needs this to recognise its rows. A fit may go without it if
 # predict() gives those rows their own labels.
-with_unweighted_ss <- function(fit, input) {
+with_unweighted_ss <- function(fit, input, engine = new_engine(1L, NULL)) {
   if (!withinss_is_unweighted(fit) && length(fit$centers) > 0L) {
-    fit$unweighted_ss <- unweighted_ss(fit, input$whole %||% input)
+    fit$unweighted_ss <- unweighted_ss(fit, input$whole %||% input, engine)
   }
   fit
 }
 
 centers_of <- function(fit, cluster) {
   fit$centers[replace(cluster, which(cluster == 0L), NA), , drop = FALSE]
-}
-
-offsets_from_centers <- function(fit, table, cluster) {
-  offsets <- table_matrix(table) - centers_of(fit, cluster)
-  dimnames(offsets) <- list(table$row_names, colnames(fit$centers))
-  offsets
 }

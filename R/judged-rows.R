@@ -14,7 +14,7 @@ judged_input <- function(fit, x, weights, engine, call) {
   weights <- check_weights(weights, table$n, call)
   ranges <- cpp_ranges(table$values, engine)
   incomplete <- check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
-  if (inherits(fit, "swiftmeans") && !keeps_own_labels(fit, table)) {
+  if (inherits(fit, "swiftmeans") && !keeps_own_labels(fit, table, engine)) {
     labels <- predict(fit, x, type = "cluster", threads = engine$threads)
   } else if (length(labels) != table$n) {
     fail("data", "{.arg x} must have one row per label: {length(labels)}, not {table$n}.", call)
@@ -163,16 +163,4 @@ in_batches <- function(count, batch, name, engine, run) {
     advance(length(numbers))
     result
   })
-}
-
-print_rows <- function(table, digits, most = 20L) {
-  print(utils::head(table, most), digits = digits, row.names = FALSE)
-  print_omitted(c(cluster = nrow(table) - most))
-}
-
-# `values` is named by what each one is.
-print_values <- function(values, digits, remarks = "") {
-  shown <- vapply(values, format, "", digits = digits)
-  lines <- paste("", format(names(values)), format(shown), remarks, sep = "  ")
-  writeLines(trimws(lines, "right"))
 }

@@ -46,7 +46,7 @@ finish_model <- function(fit, input, plan, threads, call, label = NULL) {
   fit$size <- tabulate(fit$cluster, nrow(fit$centers))
   if (fit$ifault != 0L) warn_unconverged(plan$iter_max, call)
   if (!is.finite(fit$objective)) warn_overflow(names(fit$objective), call)
-  with_unweighted_ss(label_every_row(fit, input, label), input)
+  with_unweighted_ss(label_every_row(fit, input, label), input, new_engine(threads, call))
 }
 
 # Labels every row that the user gave: those of weight zero by `label(table)`, incomplete ones NA.

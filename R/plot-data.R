@@ -30,7 +30,8 @@ plot_input <- function(fit, x, call) {
   if (table$n == 0L) {
     fail("data", "{.arg x} has no rows.", call)
   }
-  ranges <- cpp_ranges(table$values, new_engine(NULL, call))
+  engine <- new_engine(NULL, call)
+  ranges <- cpp_ranges(table$values, engine)
   check_values(table, which(!ranges$finite), "x", call, omit = TRUE)
   cluster <- unname(with_call(predict(fit, x, type = "cluster"), call))
   if (all(is.na(cluster))) {
@@ -41,7 +42,7 @@ plot_input <- function(fit, x, call) {
     if (!is.null(own)) fit <- own
     # Labels that mostly disagree belong to other rows, or to these in another order.
     agreement <- mean(cluster == fit$cluster, na.rm = TRUE)
-    if (!is.null(own) || (keeps_own_labels(fit, table) && isTRUE(agreement > 0.75))) {
+    if (!is.null(own) || (keeps_own_labels(fit, table, engine) && isTRUE(agreement > 0.75))) {
       cluster[!is.na(cluster)] <- fit$cluster[!is.na(cluster)]
     }
   }
@@ -64,7 +65,8 @@ in_units_of_own_rows <- function(fit, table) {
   x <- table_matrix(table, rows)
   means <- rowsum(x, fit$cluster[rows]) / sizes
   middle <- colMeans(x)
-  spread <- apply(x, 2L, stats::sd)
+  spread <- vapply(seq_len(table$d), \(j) stats::sd(x[, j]), numeric(1L))
+  names(spread) <- table$names
   agree <- function(a, b, unit) isTRUE(all(abs(t(a - b)) <= 1e-8 * unit))
   if (agree(means, fit$centers, spread + abs(middle) * 1e-6)) {
     return(fit)

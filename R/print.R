@@ -54,6 +54,18 @@ print_omitted <- function(counts) {
   }
 }
 
+print_rows <- function(table, digits, most = 20L) {
+  print(utils::head(table, most), digits = digits, row.names = FALSE)
+  print_omitted(c(cluster = nrow(table) - most))
+}
+
+# `values` is named by what each one is.
+print_values <- function(values, digits, remarks = "") {
+  shown <- vapply(values, format, "", digits = digits)
+  lines <- paste("", format(names(values)), format(shown), remarks, sep = "  ")
+  writeLines(trimws(lines, "right"))
+}
+
 # A ratio such as 0 / 0 or Inf / Inf is reported as not available.
 nan_as_na <- function(values) {
   replace(values, is.nan(values), NA)

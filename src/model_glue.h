@@ -5,6 +5,7 @@
 #include "glue.h"
 #include "models/minimise.h"
 #include "partition/squares.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 
@@ -31,17 +32,18 @@ inline Rcpp::List as_r_solution(const Solution& solution, const std::vector<int>
   const std::vector<double> squares = own_distances(rows, solution.labels, solution.centers, team);
   std::vector<int> place(k);
   for (int c = 0; c < k; ++c) place[order[c]] = c;
-  Rcpp::IntegerVector cluster(rows.n());
-  std::vector<double> masses(k);
-  std::vector<double> within(k);
-  for (Index i = 0; i < rows.n(); ++i) {
+  Rcpp::IntegerVector cluster = Rcpp::no_init(rows.n());
+  int* const numbers = cluster.begin();
+  std::vector<double> masses = tally(rows.n(), 2 * k, 6, team, [&](Index i, double* sums) {
     const double weight = solution.weights.empty() ? rows.weight(i) : solution.weights[i];
-    if (weight == 0) continue;
     const int c = place[solution.labels[i]];
-    cluster[i] = c + 1;
-    masses[c] += weight;
-    within[c] += weight * squares[i];
-  }
+    numbers[i] = weight == 0 ? 0 : c + 1;
+    if (weight == 0) return;
+    sums[c] += weight;
+    sums[k + c] += weight * squares[i];
+  });
+  std::vector<double> within(masses.begin() + k, masses.end());
+  masses.resize(k);
   for (double& mass : masses) mass = data.unscale_weight(mass);
   for (double& sum : within) sum = data.unscale_squares(sum);
   using Rcpp::Named;

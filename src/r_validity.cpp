@@ -74,6 +74,13 @@ Rcpp::List cpp_indices(const Rcpp::List& input, SEXP labels, const Rcpp::List& s
   return as_r_indices(indices_of(as_partition(data, labels, engine.team), engine.team), data);
 }
 
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_column_squares(SEXP values, const Rcpp::IntegerVector& labels, SEXP centers,
+                                       const Rcpp::List& settings) {
+  Engine engine(settings);
+  return column_squares(as_table(values), labels.begin(), as_matrix(centers), engine.team);
+}
+
 // For each k, the centres in ascending order and their indices.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sweep(const Rcpp::List& input, const std::vector<int>& ks, double effort, SEXP seed,

@@ -4,19 +4,9 @@
 
 namespace swiftmeans {
 
-// Every cluster keeps one row, and rounding outwards keeps the limits possible.
-SizeLimits BalancedSquares::limits_for(Index n) const {
-  SizeLimits limits = limits_;
-  if (n == n_) return limits;
-  const Index k = length(limits.least);
-  for (int& least : limits.least) least = static_cast<int>(1 + (least - 1) * (n - k) / (n_ - k));
-  for (int& most : limits.most) most = static_cast<int>(1 + ceil_div((most - 1) * (n - k), n_ - k));
-  return limits;
-}
-
 Solution BalancedSquares::descend(const Rows& rows, Matrix start, const Stop& stop,
                                   Team& team) const {
-  Transport transport(rows, limits_for(rows.n()), team);
+  Transport transport(rows, limits_.scaled(n_, rows.n()), team);
   Solution now{std::move(start), {}, {}, {}};
   for (;;) {
     const double score = transport.assign(now.centers);

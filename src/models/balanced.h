@@ -19,8 +19,6 @@ class BalancedSquares : public GuidedBySquares {
   Solution descend(const Rows& rows, Matrix start, const Stop& stop, Team& team) const override;
 
  private:
-  [[nodiscard]] SizeLimits limits_for(Index n) const;
-
   SizeLimits limits_;
   Index n_;
 };

@@ -51,28 +51,30 @@ Fuzzy::Step Fuzzy::step_from(const Rows& rows, Matrix centers, Team& team) const
   const Index d = rows.d();
   const MetricKernels& kernels = rows.kernels().metric;
   Step step{centers, std::move(centers), std::vector<int>(rows.n())};
-  std::vector<Matrix> sums(ceil_div(rows.n(), block_rows(rows.n())), Matrix(k, d + 1));
-  std::vector<double> scores(sums.size());
-  measure_tiles(
-      rows.n(), [this](Index first) { return tiles_.at(first); }, {step.centers, Matrix(), 2},
-      rows.kernels(), team,
-      [&](Index block, Index first, Index count, Measured& measured) {
-        const RowTile tile = tiles_.at(first);
-        double* shares = measured.distances.data();
-        std::copy_n(measured.labels.begin(), count, step.labels.begin() + first);
-        scores[block] += kernels.memberships(tile, k, m_, measured.least.data(), true, shares);
-        for (Index c = 0; c < k; ++c)
-          kernels.add_shares(tile, shares + c * kTileRows, sums[block][c]);
-      });
+  const Matrix no_factors;
+  const Metric metric{step.centers, no_factors, 2};
+  // For each centre the sum of its rows and their mass, and last the score.
+  const auto add = [&](Index begin, Index end, double* sums) {
+    const auto visit = [&](Index first, Index count, Measured& measured) {
+      const RowTile tile = tiles_.at(first);
+      double* shares = measured.distances.data();
+      std::copy_n(measured.labels.begin(), count, step.labels.begin() + first);
+      sums[k * (d + 1)] += kernels.memberships(tile, k, m_, measured.least.data(), true, shares);
+      for (Index c = 0; c < k; ++c)
+        kernels.add_shares(tile, shares + c * kTileRows, sums + c * (d + 1));
+    };
+    measure_block(begin, end, tiles_.source(), metric, rows.kernels(), team.watch(), visit);
+  };
+  const std::vector<double> sums =
+      sum_blocks(rows.n(), kTileBlock, k * (d + 1) + 1, 2 * measuring_cost(metric), team, add);
   team.watch().count_pass();
 
-  step.score = std::accumulate(scores.begin(), scores.end(), 0.0);
-  Matrix& total = sums[0];
-  for (Index b = 1; b < length(sums); ++b) add_row(total[0], sums[b][0], 1, k * (d + 1));
+  step.score = sums.back();
   std::vector<double> masses(k);
   for (Index c = 0; c < k; ++c) {
-    masses[c] = total[c][d];
-    for (Index j = 0; j < d && masses[c] > 0; ++j) step.means[c][j] = total[c][j] / masses[c];
+    const double* total = &sums[c * (d + 1)];
+    masses[c] = total[d];
+    for (Index j = 0; j < d && masses[c] > 0; ++j) step.means[c][j] = total[j] / masses[c];
     step.gain += masses[c] * squared_distance(step.means[c], step.centers[c], d);
   }
   // Memberships can underflow when m is near 1.

@@ -1,10 +1,12 @@
 #include "models/gaussians.h"
 
-#include "kernel/row_ops.h"
 #include "support/buffer.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
+
+Index moment_count(Index d, bool full) { return 1 + d + (full ? d * (d + 1) / 2 : d); }
 
 // The components as the kernel takes them.
 class Components {
@@ -75,9 +77,9 @@ class Tile {
     for (Index r = 0; r < count_; ++r) posteriors(labels[first_ + r])[r] = 1;
   }
 
-  void add_moments(const Matrix& means, bool full, Matrix& sums) {
-    for (Index c = 0; c < k_; ++c)
-      kernels_.add_moments(view(), posteriors(c), means[c], full, sums[c]);
+  void add_moments(const Matrix& means, bool full, double* sums) {
+    for (Index c = 0; c < k_; ++c, sums += moment_count(means.cols(), full))
+      kernels_.add_moments(view(), posteriors(c), means[c], full, sums);
   }
 
   void write(int* labels, double* all_posteriors) {
@@ -108,33 +110,20 @@ class Tile {
   Buffer<double> posteriors_;
 };
 
-Index moment_count(Index d, bool full) { return 1 + d + (full ? d * (d + 1) / 2 : d); }
+constexpr Index kBlockUnit = 4 * kGaussianRows;
 
-// The blocks depend on the sizes alone, and are few enough for each to keep its own sums.
-struct Blocks {
-  Blocks(Index n, Index sums_per_block) : work(n * (sums_per_block / 2 + 16)) {
-    const Index most = std::clamp<Index>((Index{1} << 24) / sums_per_block, 4, 128);
-    rows = round_up(ceil_div(n, most), 4 * kGaussianRows);
-    count = n > 0 ? ceil_div(n, rows) : 0;
-  }
-  Index work;
-  Index rows;
-  Index count;
-};
+Index row_cost(Index k, Index d, bool full) { return k * moment_count(d, full) / 2 + 16; }
 
-// Calls visit(block, tile) for each tile, in order within a block.
+// Calls visit(tile) for the tiles of rows first, ..., last - 1, in order.
 template <class Visit>
-void sweep(const Sample& sample, Index k, const Blocks& blocks, Team& team, const Visit& visit) {
-  team.run(blocks.count, blocks.work, [&](Index block, Index /*worker*/) {
-    Tile tile(sample, k);
-    const Index last = std::min(sample.table.n, (block + 1) * blocks.rows);
-    for (Index first = block * blocks.rows; first < last; first += kGaussianRows) {
-      team.watch().check();
-      tile.load(first, std::min(kGaussianRows, last - first));
-      visit(block, tile);
-    }
-  });
-  team.watch().count_pass();
+void sweep(const Sample& sample, Index k, Index first, Index last, Watch& watch,
+           const Visit& visit) {
+  Tile tile(sample, k);
+  for (; first < last; first += kGaussianRows) {
+    watch.check();
+    tile.load(first, std::min(kGaussianRows, last - first));
+    visit(tile);
+  }
 }
 
 // `share(tile)` sets the tile's posteriors, and returns its log-likelihood.
@@ -142,19 +131,20 @@ template <class Share>
 Moments sum_moments(const Sample& sample, const Matrix& means, bool full, Team& team,
                     const Share& share) {
   const Index k = means.rows();
-  const Index width = moment_count(means.cols(), full);
-  const Blocks blocks(sample.table.n, k * width);
-  Moments total{Matrix(k, width)};
-  std::vector<Moments> parts(blocks.count, total);
-  sweep(sample, k, blocks, team, [&](Index block, Tile& tile) {
-    parts[block].log_likelihood += share(tile);
-    tile.add_moments(means, full, parts[block].sums);
-  });
-  for (const Moments& part : parts) {
-    add_row(total.sums[0], part.sums[0], 1, k * width);
-    total.log_likelihood += part.log_likelihood;
-  }
-  return total;
+  Moments moments{Matrix(k, moment_count(means.cols(), full))};
+  const Index count = k * moments.sums.cols();
+  const auto add = [&](Index first, Index last, double* sums) {
+    sweep(sample, k, first, last, team.watch(), [&](Tile& tile) {
+      sums[count] += share(tile);
+      tile.add_moments(means, full, sums);
+    });
+  };
+  const std::vector<double> sums =
+      sum_blocks(sample.table.n, kBlockUnit, count + 1, row_cost(k, means.cols(), full), team, add);
+  team.watch().count_pass();
+  std::copy_n(sums.begin(), count, moments.sums[0]);
+  moments.log_likelihood = sums.back();
+  return moments;
 }
 
 }  // namespace
@@ -176,10 +166,13 @@ Moments labelled_moments(const Sample& sample, const std::vector<int>& labels, c
 void classify(const Sample& sample, const Gaussians& mixture, int* labels, double* posteriors,
               Team& team) {
   const Components components(mixture);
-  const Blocks blocks(sample.table.n, mixture.k() * moment_count(mixture.d(), mixture.full));
-  sweep(sample, mixture.k(), blocks, team, [&](Index /*block*/, Tile& tile) {
-    tile.expect(components);
-    tile.write(labels, posteriors);
+  const Index n = sample.table.n;
+  const Index cost = row_cost(mixture.k(), mixture.d(), mixture.full);
+  team.run_blocks(n, block_for_sums(n, 1, kBlockUnit), cost, [&](Index first, Index last) {
+    sweep(sample, mixture.k(), first, last, team.watch(), [&](Tile& tile) {
+      tile.expect(components);
+      tile.write(labels, posteriors);
+    });
   });
 }
 

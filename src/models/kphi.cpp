@@ -17,19 +17,27 @@ double score_of(const Loss& loss, const std::vector<Location>& locations) {
   return loss.is_power() ? widest * std::pow(sum, 1 / loss.power()) : sum;
 }
 
-// One step for each cluster that is not settled. Each is one task, so threads change no sum.
+// One step for each cluster that is not settled.
 Matrix next_centers(const Loss& loss, const Rows& rows, const Solution& now,
                     std::vector<Location>& locations, Team& team) {
   const Index k = now.centers.rows();
-  const std::vector<std::vector<int>> members = members_of(now.labels, k);
+  const std::vector<std::vector<int>> members = group_rows(now.labels, k, team);
   Matrix next = now.centers;
-  const Index shared_work = loss.is_power() ? rows.n() * (4 * rows.d() + 16) : 0;
-  team.run(k, shared_work, [&](Index c, Index /*worker*/) {
-    if (locations[c].settled || members[c].empty()) return;
-    std::vector<double> weights(members[c].size());
-    for (Index i = 0; i < length(weights); ++i) weights[i] = rows.weight(members[c][i]);
-    relocate(loss, rows.take(members[c]), weights, next[c], locations[c]);
-  });
+  const auto step = [&](Index c, Team& own) {
+    Matrix points(length(members[c]), rows.d());
+    std::vector<double> weights(points.rows());
+    for_each_item(points.rows(), 2 * rows.d(), own, [&](Index i) {
+      rows.read(members[c][i], points[i]);
+      weights[i] = rows.weight(members[c][i]);
+    });
+    relocate(loss, points, weights, next[c], locations[c], own);
+  };
+  std::vector<Index> work(k);
+  for (Index c = 0; c < k; ++c) {
+    if (!locations[c].settled) work[c] = length(members[c]) * (4 * rows.d() + 16);
+    if (work[c] > 0 && !loss.is_power()) step(c, team);
+  }
+  if (loss.is_power()) run_jobs(work, team, step);
 
   std::vector<int> empty;
   for (int c = 0; c < k; ++c) {

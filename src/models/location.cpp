@@ -16,11 +16,18 @@ namespace {
 // A share of the cost that is lost in rounding.
 constexpr double kLeastGain = 1e-14;
 
-std::vector<double> distances_to(const Matrix& points, const double* center, double unit) {
+std::vector<double> distances_to(const Matrix& points, const double* center, double unit,
+                                 Team& team) {
   std::vector<double> distances(points.rows());
-  for (Index i = 0; i < points.rows(); ++i)
+  for_each_item(points.rows(), points.cols() + 8, team, [&](Index i) {
     distances[i] = std::sqrt(squared_distance(points[i], center, points.cols())) / unit;
+  });
   return distances;
+}
+
+double total_cost(const std::vector<double>& weights, const std::vector<double>& costs,
+                  Team& team) {
+  return sum_terms(length(costs), 2, team, [&](Index i) { return weights[i] * costs[i]; });
 }
 
 double norm(const std::vector<double>& a) { return std::sqrt(dot(a, a)); }
@@ -49,28 +56,32 @@ void lift_zeros(std::vector<double>& distances) {
 
 Surrogate surrogate_at(const Loss& loss, const Matrix& points, const std::vector<double>& weights,
                        const double* center, std::vector<double> distances,
-                       std::vector<double> costs, const Location& location) {
+                       std::vector<double> costs, const Location& location, Team& team) {
   const Index d = points.cols();
-  Surrogate model{0, std::vector<double>(d)};
+  Surrogate model;
   model.apex = std::min_element(distances.begin(), distances.end()) - distances.begin();
   if (distances[model.apex] < 1e-100) {
     lift_zeros(distances);
-    costs = loss.costs(distances, location.radius);
+    costs = loss.costs(distances, location.radius, team);
   }
   const double apex_cost = costs[model.apex];
   const std::vector<double> growths = loss.growths(distances, std::move(costs), location.radius);
   // The ratio of the two is 1 on a cone, and 2 on a parabola.
   const bool pointed = growths[model.apex] < 1.5 * apex_cost;
-  for (Index i = 0; i < points.rows(); ++i) {
+  // The force, and then the slope and the stiffness.
+  model.force = tally(points.rows(), d + 2, d + 16, team, [&](Index i, double* sums) {
     const double slope = weights[i] * growths[i] / location.cost / distances[i];
     if (pointed && distances[i] == distances[model.apex] &&
         std::equal(points[i], points[i + 1], points[model.apex])) {
-      model.slope += slope;
+      sums[d] += slope;
     } else {
-      model.stiffness += slope / distances[i];
-      add_difference(model.force.data(), points[i], center, slope / distances[i], d);
+      sums[d + 1] += slope / distances[i];
+      add_difference(sums, points[i], center, slope / distances[i], d);
     }
-  }
+  });
+  model.slope = model.force[d];
+  model.stiffness = model.force[d + 1];
+  model.force.resize(d);
   for (double& force : model.force) force /= location.radius;
   return model;
 }
@@ -105,19 +116,19 @@ double better_stride(double stride, double gain, double cost_ratio) {
 }  // namespace
 
 void relocate(const Loss& loss, const Matrix& points, const std::vector<double>& weights,
-              double* center, Location& location) {
+              double* center, Location& location, Team& team) {
   const Index d = points.cols();
-  std::vector<double> distances = distances_to(points, center, 1);
+  std::vector<double> distances = distances_to(points, center, 1, team);
   const double radius = *std::max_element(distances.begin(), distances.end());
   location = {radius, 0, location.stride, true};
   if (radius == 0) return;
-  for (double& distance : distances) distance /= radius;
-  std::vector<double> costs = loss.costs(distances, radius);
-  location.cost = dot(weights, costs);
+  for_each_item(points.rows(), 4, team, [&](Index i) { distances[i] /= radius; });
+  std::vector<double> costs = loss.costs(distances, radius, team);
+  location.cost = total_cost(weights, costs, team);
   if (location.cost == 0) return;
 
-  const Surrogate model =
-      surrogate_at(loss, points, weights, center, std::move(distances), std::move(costs), location);
+  const Surrogate model = surrogate_at(loss, points, weights, center, std::move(distances),
+                                       std::move(costs), location, team);
   std::vector<double> apex(d);
   add_difference(apex.data(), points[model.apex], center, 1 / radius, d);
   const Step step = least_point(model, apex);
@@ -128,8 +139,8 @@ void relocate(const Loss& loss, const Matrix& points, const std::vector<double>&
     std::vector<double> trial(center, center + d);
     add_row(trial.data(), step.offset.data(), stride * radius, d);
     if (exact()) std::copy_n(points[model.apex], d, trial.begin());
-    const double cost =
-        dot(weights, loss.costs(distances_to(points, trial.data(), radius), radius));
+    const double cost = total_cost(
+        weights, loss.costs(distances_to(points, trial.data(), radius, team), radius, team), team);
     const double better = better_stride(stride, step.gain, cost / location.cost);
     if (cost < location.cost) {
       std::copy(trial.begin(), trial.end(), center);

@@ -17,7 +17,7 @@ struct Location {
 // Moves `center` so that the weighted loss of `points` falls, or else leaves it and marks it
 // settled. There is at least one point. Costs O(n d), and as much again for each stride tried.
 void relocate(const Loss& loss, const Matrix& points, const std::vector<double>& weights,
-              double* center, Location& location);
+              double* center, Location& location, Team& team);
 
 }  // namespace swiftmeans
 #endif

@@ -2,7 +2,7 @@
 #ifndef SWIFTMEANS_MODELS_LOSS_H
 #define SWIFTMEANS_MODELS_LOSS_H
 
-#include "support/common.h"
+#include "support/passes.h"
 
 #include <functional>
 
@@ -25,11 +25,19 @@ class Loss {
     if (!is_power()) {
       for (double& distance : distances) distance *= unit;
       function_(distances);
-    } else if (power_ == 2) {
-      for (double& distance : distances) distance *= distance;
-    } else if (power_ != 1) {
-      for (double& distance : distances) distance = std::pow(distance, power_);
+    } else {
+      raise(distances.data(), distances.data() + distances.size());
     }
+    return distances;
+  }
+
+  // The same on the team, which only a power can use.
+  [[nodiscard]] std::vector<double> costs(std::vector<double> distances, double unit,
+                                          Team& team) const {
+    if (!is_power() || power_ == 1) return costs(std::move(distances), unit);
+    team.run_blocks(length(distances), kPassItems, 16, [&](Index first, Index last) {
+      raise(distances.data() + first, distances.data() + last);
+    });
     return distances;
   }
 
@@ -49,6 +57,14 @@ class Loss {
   }
 
  private:
+  void raise(double* first, double* last) const {
+    if (power_ == 2) {
+      std::transform(first, last, first, square);
+    } else if (power_ != 1) {
+      std::transform(first, last, first, [this](double x) { return std::pow(x, power_); });
+    }
+  }
+
   double power_ = 0;
   Function function_;
 };

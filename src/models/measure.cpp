@@ -46,7 +46,7 @@ void measure_table(const Table& table, const Metric& metric, double fuzziness,
   const double unit = fuzziness > 0 ? 1 : std::ldexp(1.0, -frame.exponent());
   const std::array<double, kTileRows> no_weights{};
   std::vector<char> unusable(table.n);
-  const auto write = [&](Index /*block*/, Index first, Index count, Measured& measured) {
+  const auto write = [&](Index first, Index count, Measured& measured) {
     for (Index r = 0, i = first; r < count; ++r, ++i) {
       out.labels[i] = unusable[i] != 0 ? out.missing_label : measured.labels[r] + 1;
       if (out.own_distances != nullptr) out.own_distances[i] = measured.least[r] * unit;

@@ -11,19 +11,18 @@ class Medians : public Alternation {
  public:
   Medians() : Alternation(1) {}
 
-  // Sorts each column once, after which one pass over a column finds every cluster's median.
+  // Sorts each column once. One walk along a column then finds every cluster's median, and short
+  // ones follow the medians as rows move.
   void prepare(const Rows& rows, Team& team) override;
   [[nodiscard]] double swap_share() const override { return 0.125; }
   void to_costs(std::vector<double>& squares, double reach) const override;
 
  private:
   [[nodiscard]] double score(const Rows& rows, const Solution& now,
-                             const std::vector<double>& distances) const override;
-  void fit_clusters(const Rows& rows, const std::vector<double>& masses, Solution& now,
-                    Team& team) const override;
-  template <class Weight>
-  void fit_column(Index j, const Weight& weight, const std::vector<double>& masses,
-                  Solution& now) const;
+                             const std::vector<double>& distances, Team& team) const override;
+  [[nodiscard]] Refit new_refit(const Rows& rows) const override;
+
+  class Column;
 
   std::vector<std::vector<int>> orders_;  // by column
 };

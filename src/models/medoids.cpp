@@ -1,7 +1,5 @@
 #include "models/medoids.h"
 
-#include "models/objective.h"
-#include "partition/partition.h"
 #include "seed/seed.h"
 
 namespace swiftmeans {
@@ -11,10 +9,9 @@ constexpr Index kTried = 15;        // members that challenge a cluster's medoid
 constexpr double kSettled = 0.999;  // a round that leaves more of the total is the last
 
 // Rows at even steps through the total weight, which stand in for all with equal weights.
-Matrix even_draws(const Rows& rows) {
+Matrix even_draws(const Rows& rows, Team& team) {
   const Index count = std::min<Index>(511, 4 * rows.n() + 1);
-  double total = 0;
-  for (Index i = 0; i < rows.n(); ++i) total += rows.weight(i);
+  const double total = sum_terms(rows.n(), 1, team, [&](Index i) { return rows.weight(i); });
   std::vector<int> drawn;
   double passed = 0;
   for (int i = 0; i < rows.n(); ++i) {
@@ -53,19 +50,25 @@ Matrix middle_point(const Matrix& points, bool euclidean) {
 
 // The `count` rows nearest to one point, in order of distance.
 std::vector<int> closest_rows(const Tiles& tiles, const Matrix& point, Index count,
-                              const Norm& norm) {
-  std::vector<std::pair<double, int>> closest;
-  alignas(64) double distances[kTileRows];
-  for (Index first = 0; first < tiles.n(); first += kTileRows) {
-    norm.measure(tiles.at(first), point, distances);
-    for (Index r = 0; r < std::min(kTileRows, tiles.n() - first); ++r) {
-      if (length(closest) == count && distances[r] >= closest.back().first) continue;
-      const std::pair entry(distances[r], static_cast<int>(first + r));
-      if (length(closest) == count) closest.pop_back();
-      closest.insert(std::upper_bound(closest.begin(), closest.end(), entry), entry);
+                              const Norm& norm, Team& team) {
+  const auto closest_in = [&](Index begin, Index end) {
+    std::vector<std::pair<double, int>> closest;
+    alignas(64) double distances[kTileRows];
+    for (Index first = begin; first < end; first += kTileRows) {
+      norm.measure(tiles.at(first), point, distances);
+      for (Index r = 0; r < std::min(kTileRows, end - first); ++r) {
+        if (length(closest) == count && distances[r] >= closest.back().first) continue;
+        const std::pair entry(distances[r], static_cast<int>(first + r));
+        if (length(closest) == count) closest.pop_back();
+        closest.insert(std::upper_bound(closest.begin(), closest.end(), entry), entry);
+      }
     }
-  }
-  std::vector<int> rows(closest.size());
+    return closest;
+  };
+  const Index block = block_for_sums(tiles.n(), count, kPassItems);
+  auto closest = joined(map_blocks(tiles.n(), block, tiles.d() + 2, team, closest_in), team);
+  std::sort(closest.begin(), closest.end());
+  std::vector<int> rows(std::min(count, length(closest)));
   for (Index i = 0; i < length(rows); ++i) rows[i] = closest[i].second;
   return rows;
 }
@@ -89,21 +92,21 @@ Attachment attach(const Triangle& source, const std::vector<int>& medoids, Watch
 Attachment MedoidSearch::attach(const std::vector<int>& medoids) const {
   Attachment found{std::vector<int>(rows_.n()), std::vector<double>(rows_.n())};
   const Matrix points = rows_.take(medoids);
-  const auto keep = [&](Index /*block*/, Index first, Index count, Measured& measured) {
+  const auto keep = [&](Index first, Index count, Measured& measured) {
     if (norm_.euclidean()) rows_.kernels().medoid.roots(measured.least.data(), kTileRows);
     std::copy_n(measured.labels.begin(), count, found.labels.begin() + first);
     std::copy_n(measured.least.begin(), count, found.distances.begin() + first);
   };
-  const auto tile = [this](Index first) { return tiles_.at(first); };
-  measure_tiles(rows_.n(), tile, norm_.to(points), rows_.kernels(), team_, keep);
+  measure_tiles(rows_.n(), tiles_.source(), norm_.to(points), rows_.kernels(), team_, keep);
   return found;
 }
 
 std::vector<int> MedoidSearch::rows_nearest_to(const Matrix& points) const {
   std::vector<int> rows(points.rows());
-  team_.run(points.rows(), points.rows() * rows_.n() * rows_.d(), [&](Index c, Index /*worker*/) {
-    rows[c] = closest_rows(tiles_, points.take({static_cast<int>(c)}), 1, norm_)[0];
-  });
+  run_jobs(std::vector<Index>(points.rows(), rows_.n() * rows_.d()), team_,
+           [&](Index c, Team& own) {
+             rows[c] = closest_rows(tiles_, points.take({static_cast<int>(c)}), 1, norm_, own)[0];
+           });
   return rows;
 }
 
@@ -138,9 +141,10 @@ Medoids MedoidSearch::fit(PamPlan plan, Index sample_size, const Random& random)
 std::vector<double> MedoidSearch::stand_in_weights(const std::vector<int>& sample,
                                                    const std::vector<int>& seeds) const {
   const std::vector<int> labels = attach(seeds).labels;
-  std::vector<double> whole(seeds.size());
+  const std::vector<double> whole =
+      tally(rows_.n(), length(seeds), 2, team_,
+            [&](Index i, double* sums) { sums[labels[i]] += rows_.weight(i); });
   std::vector<double> part(seeds.size());
-  for (Index i = 0; i < rows_.n(); ++i) whole[labels[i]] += rows_.weight(i);
   for (const int i : sample) part[labels[i]] += rows_.weight(i);
   std::vector<double> weights;
   weights.reserve(sample.size());
@@ -154,37 +158,40 @@ Medoids MedoidSearch::refine(std::vector<int> medoids, Index max_rounds) const {
   const Index k = length(now.rows);
   for (;;) {
     const Attachment attached = attach(now.rows);
-    const double total = weighted_sum(rows_, attached.distances);
+    const double total = sum_terms(
+        rows_.n(), 2, team_, [&](Index i) { return rows_.weight(i) * attached.distances[i]; });
     now.converged = !now.history.empty() && total >= kSettled * now.history.back();
     now.history.push_back(total);
     team_.watch().count_pass();
     if (now.converged || length(now.history) > max_rounds) return now;
-    const std::vector<std::vector<int>> members = members_of(attached.labels, k);
-    team_.run(k, kTried * rows_.n() * rows_.d(), [&](Index c, Index /*worker*/) {
-      if (!members[c].empty()) now.rows[c] = best_member(members[c], now.rows[c]);
-    });
+    const std::vector<std::vector<int>> members = group_rows(attached.labels, k, team_);
+    std::vector<Index> work(k);
+    for (Index c = 0; c < k; ++c) work[c] = kTried * length(members[c]) * rows_.d();
+    run_jobs(work, team_,
+             [&](Index c, Team& own) { now.rows[c] = best_member(members[c], now.rows[c], own); });
   }
 }
 
 // Of the medoid and the members nearest the cluster's middle, the one least far from all members.
-int MedoidSearch::best_member(const std::vector<int>& members, int medoid) const {
+int MedoidSearch::best_member(const std::vector<int>& members, int medoid, Team& team) const {
   const Rows cluster = rows_.subset(members);
-  Team alone(1, team_.watch());
-  const Tiles tiles(cluster, alone);
-  const Matrix middle = middle_point(even_draws(cluster), norm_.euclidean());
+  const Tiles tiles(cluster, team);
+  const Matrix middle = middle_point(even_draws(cluster, team), norm_.euclidean());
   std::vector<int> tried{medoid};
-  for (const int member : closest_rows(tiles, middle, kTried, norm_))
+  for (const int member : closest_rows(tiles, middle, kTried, norm_, team))
     tried.push_back(members[member]);
   const Matrix points = rows_.take(tried);
-  std::vector<double> totals(tried.size() + 1);
-  Buffer<double> distances(length(tried) * kTileRows);
-  for (Index first = 0; first < tiles.n(); first += kTileRows) {
-    if (first % 4096 == 0) team_.watch().check();
-    const RowTile tile = tiles.at(first);
-    norm_.measure(tile, points, distances.data());
-    const RowTile columns{distances.data(), nullptr, nullptr, points.rows(), tile.count};
-    rows_.kernels().metric.add_shares(columns, tile.weights, totals.data());
-  }
+  const auto add = [&](Index begin, Index end, double* sums) {
+    Buffer<double> distances(length(tried) * kTileRows);
+    for (Index first = begin; first < end; first += kTileRows) {
+      const RowTile tile = tiles.at(first);
+      norm_.measure(tile, points, distances.data());
+      const RowTile columns{distances.data(), nullptr, nullptr, points.rows(), tile.count};
+      rows_.kernels().metric.add_shares(columns, tile.weights, sums);
+    }
+  };
+  const std::vector<double> totals =
+      sum_blocks(tiles.n(), kTileBlock, length(tried) + 1, kTried * tiles.d(), team, add);
   return tried[std::min_element(totals.begin(), totals.end() - 1) - totals.begin()];
 }
 

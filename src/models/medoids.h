@@ -29,7 +29,7 @@ class MedoidSearch {
   [[nodiscard]] std::vector<double> stand_in_weights(const std::vector<int>& sample,
                                                      const std::vector<int>& seeds) const;
   [[nodiscard]] Medoids refine(std::vector<int> medoids, Index max_rounds) const;
-  [[nodiscard]] int best_member(const std::vector<int>& members, int medoid) const;
+  [[nodiscard]] int best_member(const std::vector<int>& members, int medoid, Team& team) const;
 
   const Rows& rows_;
   Norm norm_;

@@ -1,7 +1,5 @@
 #include "models/minkowski.h"
 
-#include "partition/partition.h"
-
 namespace swiftmeans {
 namespace {
 
@@ -32,7 +30,7 @@ void Minkowski::prepare(const Rows& rows, Team& team) {
   columns_ = varies ? frame.varying() : sequence(0, rows.d());
   unit_ = varies ? frame.spread() : 1;
   Matrix middle = rows.take({0});
-  const std::vector<double> whole = locate(rows, sequence(0, rows.n()), middle[0], team.watch());
+  const std::vector<double> whole = locate(rows, sequence(0, rows.n()), middle[0], team);
   floors_ = std::pow(smoothing_, power()) * std::accumulate(whole.begin(), whole.end(), 0.0) /
             static_cast<double>(columns_.size());
 }
@@ -43,8 +41,8 @@ Matrix Minkowski::first_factors(Index k) const {
   return factors;
 }
 
-double Minkowski::score(const Rows& rows, const Solution& now,
-                        const std::vector<double>& distances) const {
+double Minkowski::score(const Rows& rows, const Solution& now, const std::vector<double>& distances,
+                        Team& team) const {
   const auto raised = [p = power()](double x) { return p == 2 ? x * x : std::pow(x, p); };
   const Index k = now.centers.rows();
   double sum = 0;
@@ -52,19 +50,20 @@ double Minkowski::score(const Rows& rows, const Solution& now,
     for (const int j : columns_) sum += raised(now.factors[c][j]);
   }
   sum *= floors_ / static_cast<double>(k);
-  for (Index i = 0; i < rows.n(); ++i) sum += rows.weight(i) * raised(distances[i] / unit_);
-  return sum;
+  return sum + sum_terms(rows.n(), 16, team,
+                         [&](Index i) { return rows.weight(i) * raised(distances[i] / unit_); });
 }
 
 std::vector<double> Minkowski::locate(const Rows& rows, const std::vector<int>& members,
-                                      double* center, Watch& watch) const {
+                                      double* center, Team& team) const {
   std::vector<double> dispersions(rows.d());
   const Index count = length(members);
   std::vector<double> weights(round_up(count, kGaussianStep));
-  std::vector<double> values(weights.size());
   for (Index i = 0; i < count; ++i) weights[i] = rows.weight(members[i]);
-  for (Index j = 0; j < rows.d() && count > 0; ++j) {
-    watch.check();
+  std::vector<std::vector<double>> scratch(team.size());
+  team.run(count > 0 ? rows.d() : 0, 16 * count * rows.d(), [&](Index j, Index worker) {
+    std::vector<double>& values = scratch[worker];
+    values.resize(weights.size());
     for (Index i = 0; i < count; ++i) values[i] = tiles().value(members[i], j);
     const Range range = rows.kernels().range(values.data(), count);
     const double width = range.high - range.low;
@@ -76,7 +75,7 @@ std::vector<double> Minkowski::locate(const Rows& rows, const std::vector<int>& 
                        std::pow(width / unit_, power());
     }
     center[j] = range.low + point * width;
-  }
+  });
   return dispersions;
 }
 
@@ -95,13 +94,18 @@ void Minkowski::set_factors(const std::vector<double>& dispersions, Index k,
   for (const int j : columns_) factors[j] /= total;
 }
 
-void Minkowski::fit_clusters(const Rows& rows, const std::vector<double>& masses, Solution& now,
-                             Team& team) const {
-  const Index k = length(masses);
-  const std::vector<std::vector<int>> members = members_of(now.labels, k);
-  team.run(k, 16 * rows.n() * rows.d(), [&](Index c, Index /*worker*/) {
-    set_factors(locate(rows, members[c], now.centers[c], team.watch()), k, now.factors[c]);
-  });
+// A cluster that kept its rows keeps its centre and its factors.
+Minkowski::Refit Minkowski::new_refit(const Rows& rows) const {
+  return [this, &rows](const Changes& changes, Solution& now, Team& team) {
+    const Index k = now.centers.rows();
+    const std::vector<std::vector<int>> members = group_rows(now.labels, k, team);
+    std::vector<Index> work(k, changes.first ? 1 : 0);
+    for (const Move& move : changes.moves) work[move.from] = work[move.to] = 1;
+    for (Index c = 0; c < k; ++c) work[c] *= 16 * (length(members[c]) + 1) * rows.d();
+    run_jobs(work, team, [&](Index c, Team& own) {
+      set_factors(locate(rows, members[c], now.centers[c], own), k, now.factors[c]);
+    });
+  };
 }
 
 }  // namespace swiftmeans

@@ -20,13 +20,12 @@ class Minkowski : public Alternation {
  private:
   [[nodiscard]] Matrix first_factors(Index k) const override;
   [[nodiscard]] double score(const Rows& rows, const Solution& now,
-                             const std::vector<double>& distances) const override;
-  void fit_clusters(const Rows& rows, const std::vector<double>& masses, Solution& now,
-                    Team& team) const override;
+                             const std::vector<double>& distances, Team& team) const override;
+  [[nodiscard]] Refit new_refit(const Rows& rows) const override;
 
   // Moves `center` to the best for the members, and returns each column's dispersion about it.
   std::vector<double> locate(const Rows& rows, const std::vector<int>& members, double* center,
-                             Watch& watch) const;
+                             Team& team) const;
   void set_factors(const std::vector<double>& dispersions, Index k, double* factors) const;
 
   double smoothing_;

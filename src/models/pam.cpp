@@ -22,6 +22,7 @@ class Panels {
   }
 
   [[nodiscard]] Index count() const { return ceil_div(source_.n(), kCandidates); }
+  [[nodiscard]] bool stored() const { return source_.n() <= kStoredRows; }
   [[nodiscard]] Buffer<double> new_room() const { return Buffer<double>(stored() ? 0 : size_); }
 
   const double* get(Index number, Buffer<double>& room) const {
@@ -32,8 +33,6 @@ class Panels {
   }
 
  private:
-  [[nodiscard]] bool stored() const { return source_.n() <= kStoredRows; }
-
   const Dissimilarities& source_;
   Watch& watch_;
   Index size_;
@@ -155,9 +154,41 @@ class Descent {
   Buffer<double> losses_;
 };
 
+// Starts first, ..., last - 1 share each panel while it is in the cache, and do not affect each
+// other. The team makes a panel a thread, and then takes a start a thread.
+void run_starts(Index first, Index last, const Panels& panels, const std::vector<double>& weights,
+                const PamPlan& plan, const Random& random, const Kernels& kernels,
+                std::vector<Medoids>& found, Team& team) {
+  const Index work = length(weights) * kCandidates * team.size();
+  std::vector<Buffer<double>> rooms(team.size());
+  for (Buffer<double>& room : rooms) room = panels.new_room();
+  std::vector<std::optional<Descent>> descents(last - first);
+  team.run(last - first, work * plan.k, [&](Index s, Index worker) {
+    descents[s]
+        .emplace(weights, plan.k, kernels)
+        .start(plan.given, random.branch(first + s), panels, rooms[worker]);
+  });
+  std::vector<const double*> batch(team.size());
+  const auto running = [](const std::optional<Descent>& descent) { return descent.has_value(); };
+  for (Index number = 0; std::any_of(descents.begin(), descents.end(), running);) {
+    if (number == 0) team.watch().count_pass();
+    const Index count = std::min(team.size(), panels.count() - number);
+    team.run(count, 4 * work, [&](Index p, Index) { batch[p] = panels.get(number + p, rooms[p]); });
+    team.run(last - first, work, [&](Index s, Index /*worker*/) {
+      std::optional<Descent>& descent = descents[s];
+      for (Index p = 0; p < count && descent; ++p) {
+        if (descent->visit(number + p, batch[p], panels.count(), plan.max_passes, team.watch()))
+          continue;
+        found[first + s] = descent->take();
+        descent.reset();
+      }
+    });
+    number = (number + count) % panels.count();
+  }
+}
+
 }  // namespace
 
-// A group of starts shares each panel while it is in the cache. No start affects another.
 Medoids swap_medoids(const Dissimilarities& source, std::vector<double> weights,
                      const PamPlan& plan, const Random& random, const Kernels& kernels,
                      Team& team) {
@@ -165,31 +196,20 @@ Medoids swap_medoids(const Dissimilarities& source, std::vector<double> weights,
   weights.resize(n, 1.0);
   const Panels panels(source, team);
   const Index starts = plan.k == 1 ? 1 : plan.starts;
-  const Index group =
-      std::clamp<Index>(kHeldDistances / (n * plan.k), 1, ceil_div(starts, team.size()));
+  const Index held = std::max<Index>(1, kHeldDistances / (n * plan.k));
   std::vector<Medoids> found(starts);
-  team.run_blocks(starts, group, std::min<Index>(n * n, 1 << 30), [&](Index first, Index last) {
-    Buffer<double> room = panels.new_room();
-    std::vector<std::optional<Descent>> descents(last - first);
-    for (Index s = first; s < last; ++s) {
-      descents[s - first]
-          .emplace(weights, plan.k, kernels)
-          .start(plan.given, random.branch(s), panels, room);
+  if (panels.stored()) {
+    const Index group = std::min(held, ceil_div(starts, team.size()));
+    team.run_blocks(starts, group, n * n, [&](Index first, Index last) {
+      Team alone(1, team.watch());
+      run_starts(first, last, panels, weights, plan, random, kernels, found, alone);
+    });
+  } else {
+    for (Index first = 0; first < starts; first += held * team.size()) {
+      const Index last = std::min(starts, first + held * team.size());
+      run_starts(first, last, panels, weights, plan, random, kernels, found, team);
     }
-    for (Index number = 0, left = last - first; left > 0; number = (number + 1) % panels.count()) {
-      if (number == 0) team.watch().count_pass();
-      const double* panel = panels.get(number, room);
-      for (Index s = first; s < last; ++s) {
-        std::optional<Descent>& descent = descents[s - first];
-        if (!descent ||
-            descent->visit(number, panel, panels.count(), plan.max_passes, team.watch()))
-          continue;
-        found[s] = descent->take();
-        descent.reset();
-        --left;
-      }
-    }
-  });
+  }
   return *std::min_element(found.begin(), found.end(), [](const Medoids& a, const Medoids& b) {
     return a.history.back() < b.history.back();
   });

@@ -3,6 +3,7 @@
 #define SWIFTMEANS_MODELS_TILES_H
 
 #include "data/rows.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 
@@ -20,6 +21,9 @@ class Tiles {
   [[nodiscard]] RowTile at(Index first) const {
     return {&values_[place(first, 0)], &values_[place(first, d_)], nullptr, d_,
             round_up(std::min(kTileRows, n_ - first), kGaussianStep)};
+  }
+  [[nodiscard]] auto source() const {
+    return [this](Index first) { return at(first); };
   }
 
  private:
@@ -47,26 +51,34 @@ struct Measured {
   std::array<int, kTileRows> labels{};
 };
 
-// The blocks of a pass depend on n alone, and are few enough for each to keep its own sums.
-inline Index block_rows(Index n) { return round_up(ceil_div(n, 32), 4 * kTileRows); }
+// The blocks of a pass are multiples of this.
+constexpr Index kTileBlock = 4 * kTileRows;
 
-// Calls visit(block, first row, count, measured) for each tile of n rows, in order within a block.
-// Each block takes its tiles from its own copy of `source`, by source(first row).
+inline Index measuring_cost(const Metric& metric) {
+  return metric.centers.rows() * (metric.centers.cols() + 8) / 4;
+}
+
+// Calls visit(first row, count, measured) for the tiles of rows begin, ..., end - 1, in order.
+// They come from source(first row).
+template <class Source, class Visit>
+void measure_block(Index begin, Index end, Source source, const Metric& metric,
+                   const Kernels& kernels, Watch& watch, const Visit& visit) {
+  Measured measured(metric.centers.rows());
+  for (Index first = begin; first < end; first += kTileRows) {
+    if (first > begin) watch.check();
+    measured.measure(source(first), metric, kernels.metric);
+    visit(first, std::min(kTileRows, end - first), measured);
+  }
+}
+
+// The same for n rows, in any order. Each block has its own copy of `source`.
 template <class Source, class Visit>
 void measure_tiles(Index n, const Source& source, const Metric& metric, const Kernels& kernels,
                    Team& team, const Visit& visit) {
-  if (n == 0) return;
-  const Index k = metric.centers.rows();
-  const Index block = block_rows(n);
-  team.run_blocks(n, block, k * (metric.centers.cols() + 8) / 4, [&](Index begin, Index end) {
-    Source own = source;
-    Measured measured(k);
-    for (Index first = begin; first < end; first += kTileRows) {
-      if (first > begin) team.watch().check();
-      measured.measure(own(first), metric, kernels.metric);
-      visit(begin / block, first, std::min(kTileRows, end - first), measured);
-    }
-  });
+  team.run_blocks(n, block_for_sums(n, 1, kTileBlock), measuring_cost(metric),
+                  [&](Index begin, Index end) {
+                    measure_block(begin, end, source, metric, kernels, team.watch(), visit);
+                  });
 }
 
 }  // namespace swiftmeans

@@ -1,5 +1,8 @@
 #include "models/transport.h"
 
+#include "support/passes.h"
+#include "support/random.h"
+
 namespace swiftmeans {
 namespace {
 
@@ -11,6 +14,17 @@ Index sum_of(const std::vector<int>& counts) {
 }
 
 }  // namespace
+
+// Every cluster keeps one row, and rounding outwards keeps the limits possible.
+SizeLimits SizeLimits::scaled(Index n, Index sample) const {
+  SizeLimits limits = *this;
+  if (sample == n) return limits;
+  const Index k = length(least);
+  for (int& size : limits.least) size = static_cast<int>(1 + (size - 1) * (sample - k) / (n - k));
+  for (int& size : limits.most)
+    size = static_cast<int>(1 + ceil_div((size - 1) * (sample - k), n - k));
+  return limits;
+}
 
 Transport::Transport(const Rows& rows, SizeLimits limits, Team& team)
     : rows_(rows),
@@ -25,8 +39,7 @@ Transport::Transport(const Rows& rows, SizeLimits limits, Team& team)
       prices_(k_ + 1),
       excess_(k_ + 1),
       edges_(k_),
-      row_(rows.d()),
-      row_costs_(centers_.padded()) {
+      scratch_(rows.d() + centers_.padded()) {
   if (sum_of(limits_.most) == rows.n()) limits_.least = limits_.most;
   if (sum_of(limits_.least) == rows.n()) limits_.most = limits_.least;
 }
@@ -34,6 +47,7 @@ Transport::Transport(const Rows& rows, SizeLimits limits, Team& team)
 double Transport::assign(const Matrix& centers) {
   for (int c = 0; c < k_; ++c) centers_.set(c, centers[c]);
   reset_prices();
+  if (!std::exchange(priced_, true)) guess_prices(centers);
   const auto [low, high] = std::minmax_element(prices_.begin(), prices_.end());
   const double spread = *high - *low;
   double total = balance();
@@ -43,6 +57,22 @@ double Transport::assign(const Matrix& centers) {
     total = balance();
   }
   return total;
+}
+
+// Paths are found one at a time. From prices of zero their number grows as n, but from a sample's
+// prices only as its root.
+void Transport::guess_prices(const Matrix& centers) {
+  constexpr Index kStretch = 8;
+  const Index size = rows_.n() / kStretch;
+  if (size < Index{64} * k_) return;
+  std::vector<int> members(size);
+  for (Index i = 0; i < size; ++i)
+    members[i] = static_cast<int>(i * kStretch + static_cast<Index>(mix(i) % kStretch));
+  const Rows sample = rows_.subset(members);
+  Transport draft(sample, limits_.scaled(rows_.n(), size), team_);
+  draft.assign(centers);
+  draft.reset_prices();
+  prices_ = draft.prices_;
 }
 
 double Transport::balance() {
@@ -55,7 +85,7 @@ double Transport::balance() {
     for (int end = 0; surplus > 0 && (end = find_path()) >= 0; --surplus) push_along(end);
     if (surplus > 0) scan();
   }
-  return std::accumulate(costs_.begin(), costs_.end(), 0.0);
+  return sum_terms(rows_.n(), 1, team_, [&](Index i) { return costs_[i]; });
 }
 
 void Transport::measure(Index row, double* values, double* costs) const {
@@ -103,8 +133,9 @@ void Transport::scan() {
 
 // Sets the quotas that the prices call for, and returns how many paths it takes to meet them.
 Index Transport::count_excess() {
-  std::fill(excess_.begin(), excess_.end(), 0);
-  for (const int label : labels_) ++excess_[label];
+  const std::vector<double> sizes =
+      tally(rows_.n(), k_, 2, team_, [&](Index i, double* sums) { ++sums[labels_[i]]; });
+  std::copy(sizes.begin(), sizes.end(), excess_.begin());
   for (int c = 0; c < k_; ++c) {
     const Index wanted = prices_[c] > prices_[hub()]   ? rows_.n()
                          : prices_[c] < prices_[hub()] ? 0
@@ -121,25 +152,35 @@ Index Transport::count_excess() {
 // Lists the moves of about `count` rows. Each call within one assignment at least doubles the
 // window, and the last resort lists every move.
 void Transport::list_offers(Index count) {
-  std::vector<double> leads = leads_;
-  const auto nth = leads.begin() + std::min(count, rows_.n() - 1);
+  const Index stride = std::max<Index>(1, count / 64);
+  std::vector<double> leads(ceil_div(rows_.n(), stride));
+  for (Index i = 0; i < length(leads); ++i) leads[i] = leads_[i * stride];
+  const auto nth = leads.begin() + std::min(count / stride, length(leads) - 1);
   std::nth_element(leads.begin(), nth, leads.end());
   window_ = slack_ = count >= 256 * rows_.n() ? kInfinity : std::max(*nth, 2 * window_);
-  for (std::vector<Edge>& edges : edges_) edges.clear();
-  for (int i = 0; i < rows_.n(); ++i) {
-    if (i % 4096 == 0) team_.watch().check();
-    if (leads_[i] <= slack_) offer(i);
-  }
+  const std::vector<int> near =
+      items_where(rows_.n(), 2, team_, [&](Index i) { return leads_[i] <= slack_; });
+  std::vector<std::vector<int>> members(k_);
+  for (const int row : near) members[labels_[row]].push_back(row);
+  team_.run(k_, length(near) * (rows_.d() + 16) * (2 + k_ / 4), [&](Index c, Index /*worker*/) {
+    std::vector<double> scratch(scratch_.size());
+    edges_[c].clear();
+    for (Index i = 0; i < length(members[c]); ++i) {
+      if (i % 4096 == 4095) team_.watch().check();
+      offer(members[c][i], scratch.data());
+    }
+  });
 }
 
-void Transport::offer(int row) {
-  measure(row, row_.data(), row_costs_.data());
+void Transport::offer(int row, double* scratch) {
+  double* costs = scratch + rows_.d();
+  measure(row, scratch, costs);
   const int from = labels_[row];
-  costs_[row] = row_costs_[from];
+  costs_[row] = costs[from];
   std::vector<Edge>& edges = edges_[from];
   auto edge = edges.begin();
   for (int to = 0; to < k_; ++to) {
-    const double added = row_costs_[to] - row_costs_[from];
+    const double added = costs[to] - costs[from];
     if (to == from || added + (prices_[to] - prices_[from]) > slack_) continue;
     edge = std::find_if(edge, edges.end(), [to](const Edge& other) { return other.to >= to; });
     if (edge == edges.end() || edge->to != to) edge = edges.insert(edge, {to, {}});
@@ -153,29 +194,33 @@ void Transport::offer(int row) {
 int Transport::find_path() {
   team_.watch().check();
   steps_.assign(k_ + 1, {});
+  frontier_.clear();
   for (int node = 0; node <= k_; ++node) {
-    if (excess_[node] > 0) steps_[node].distance = 0;
+    if (excess_[node] > 0) steps_[node] = {0, -1, -1, true};
   }
-  for (;;) {
-    int nearest = -1;
-    double least = kInfinity;
-    for (int node = 0; node <= k_; ++node) {
-      if (steps_[node].settled || steps_[node].distance >= least) continue;
-      nearest = node;
-      least = steps_[node].distance;
-    }
-    if (nearest < 0 || least > slack_) return -1;
+  for (int node = 0; node <= k_; ++node) {
+    if (excess_[node] > 0) reach_from(node);
+  }
+  while (!frontier_.empty() && frontier_[0].first <= slack_) {
+    const int nearest = frontier_[0].second;
+    std::pop_heap(frontier_.begin(), frontier_.end(), std::greater<>());
+    frontier_.pop_back();
+    if (steps_[nearest].settled) continue;
     if (excess_[nearest] < 0) return nearest;
     steps_[nearest].settled = true;
     reach_from(nearest);
   }
+  return -1;
 }
 
 void Transport::reach_from(int node) {
   const auto relax = [&](int to, double added, int row) {
     const double distance =
         steps_[node].distance + std::max(0.0, added + (prices_[to] - prices_[node]));
-    if (distance < steps_[to].distance) steps_[to] = {distance, node, row};
+    if (!(distance < steps_[to].distance)) return;
+    steps_[to] = {distance, node, row};
+    frontier_.emplace_back(distance, to);
+    std::push_heap(frontier_.begin(), frontier_.end(), std::greater<>());
   };
   if (node == hub()) {
     for (int c = 0; c < k_; ++c) {
@@ -207,7 +252,7 @@ void Transport::push_along(int end) {
     const Step& step = steps_[node];
     if (step.row >= 0) {
       labels_[step.row] = node;
-      offer(step.row);
+      offer(step.row, scratch_.data());
     } else if (node == hub()) {
       ++quotas_[step.from];
     } else {

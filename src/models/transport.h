@@ -17,6 +17,9 @@ namespace swiftmeans {
 struct SizeLimits {
   std::vector<int> least;
   std::vector<int> most;
+
+  // From limits of at least 1 on `n` rows, those on a `sample` of k rows or more.
+  [[nodiscard]] SizeLimits scaled(Index n, Index sample) const;
 };
 
 class Transport {
@@ -46,12 +49,13 @@ class Transport {
 
   [[nodiscard]] int hub() const { return k_; }
   void measure(Index row, double* values, double* costs) const;
+  void guess_prices(const Matrix& centers);
   void reset_prices();
   double balance();
   void scan();
   Index count_excess();
   void list_offers(Index count);
-  void offer(int row);
+  void offer(int row, double* scratch);
   int find_path();
   void reach_from(int node);
   void push_along(int end);
@@ -74,8 +78,9 @@ class Transport {
   std::vector<std::vector<Edge>> edges_;
   double window_ = 0;  // the slack when they were listed
   double slack_ = 0;
-  std::vector<double> row_;
-  std::vector<double> row_costs_;
+  bool priced_ = false;
+  std::vector<std::pair<double, int>> frontier_;  // a heap of distances and nodes
+  std::vector<double> scratch_;                   // a row, and then its costs
 };
 
 }  // namespace swiftmeans

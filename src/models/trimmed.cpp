@@ -1,127 +1,93 @@
 #include "models/trimmed.h"
 
 #include "assign/assigner.h"
+#include "models/trimmer.h"
 #include "partition/squares.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
 
-// Finds the farthest rows in O(n). Of equally far rows, the later ones go first.
-class Trimmer {
+// What each cluster keeps of its rows under a cut.
+class KeptRows {
  public:
-  Trimmer(const Rows& rows, double share) : rows_(rows), far_(rows.n()) {
-    const std::vector<double>& weights = rows.weights();
-    const double total = rows.weighted() ? std::accumulate(weights.begin(), weights.end(), 0.0)
-                                         : static_cast<double>(rows.n());
-    slack_ = 1e-12 * share * total;
-    amount_ = rows.weighted() ? share * total : std::floor(share * total + slack_);
+  KeptRows(const Rows& rows, Index k, Team& team)
+      : rows_(rows), team_(team), k_(static_cast<int>(k)), bins_(rows.n(), -1) {}
+
+  // Returns whether any cluster's share of any row has changed.
+  bool update(const std::vector<int>& labels, const std::vector<double>& squares, const Cut& cut) {
+    const bool partial = cut.kept < rows_.weight(cut.row);
+    const auto before = std::exchange(part_, {-1, -1});
+    if (partial) part_ = {cut.row, labels[cut.row]};
+    cut_ = cut;
+    const auto add = [&](Index first, Index last, double* sums) {
+      Index changes = 0;
+      for (Index i = first; i < last; ++i) {
+        const int bin = cut.drops(i, squares[i]) || i == part_.first ? k_ : labels[i];
+        changes += std::exchange(bins_[i], bin) != bin ? 1 : 0;
+        add_to(sums, bin, rows_.weight(i), squares[i]);
+      }
+      sums[2 * Index{k_} + 2] = static_cast<double>(changes);
+    };
+    totals_ = sum_blocks(rows_.n(), kPassItems, 2 * Index{k_} + 3, 8, team_, add);
+    if (partial) add_to(totals_.data(), part_.second, cut.kept, cut.square);
+    return totals_.back() > 0 || part_ != before;
   }
 
-  // Returns the squared distance of the farthest row kept.
-  double cut(const std::vector<double>& squares) {
-    // The boundary moves little from call to call, so most rows need not be ranked.
-    if (gather(squares, 0.8 * boundary_) <= amount_ + 2 * slack_) gather(squares, 0);
-    select();
-    boundary_ = far_[whole_].first;
-    return boundary_;
+  [[nodiscard]] double score() const {
+    double sum = 0;
+    for (Index c = 0; c < k_; ++c) sum += within(c);
+    return sum;
   }
 
-  // Each row's weight after the last cut.
-  [[nodiscard]] std::vector<double> kept_weights() const {
-    std::vector<double> kept = rows_.weights();
-    kept.resize(rows_.n(), 1.0);
-    for (Index i = 0; i < whole_; ++i) kept[far_[i].second] = 0;
-    double& last = kept[far_[whole_].second];
-    if (part_ > slack_) last = std::max(last - part_, slack_);
-    return kept;
+  // Moves each centre to the mean of its rows. Returns whether an empty cluster was given a row.
+  bool average(std::vector<double> squares, Matrix& centers) const {
+    Matrix sums = sum_rows(rows_, bins_, k_ + 1, team_);
+    if (part_.first >= 0)
+      add_row(sums[part_.second], rows_.take({part_.first})[0], cut_.kept, rows_.d());
+    std::vector<int> empty;
+    for (int c = 0; c < k_; ++c) {
+      if (mass(c) == 0) {
+        empty.push_back(c);
+      } else if (within(c) > 0) {  // rounding would only spoil a perfect fit
+        for (Index j = 0; j < rows_.d(); ++j) centers[c][j] = sums[c][j] / mass(c);
+      }
+    }
+    if (empty.empty()) return false;
+    for_each_item(rows_.n(), 2, team_, [&](Index i) {
+      if (weight(i) == 0) squares[i] = 0;
+    });
+    return revive(rows_, empty, std::move(squares), centers);
+  }
+
+  [[nodiscard]] double weight(Index row) const {
+    if (row == part_.first) return cut_.kept;
+    return bins_[row] == k_ ? 0 : rows_.weight(row);
   }
 
  private:
-  // Lists the rows from `least` outwards, and returns their weight.
-  double gather(const std::vector<double>& squares, double least) {
-    Index count = 0;
-    for (int i = 0; i < rows_.n(); ++i) {
-      far_[count] = {squares[i], i};
-      count += squares[i] >= least ? 1 : 0;
-    }
-    count_ = count;
-    return weight_between(0, count);
+  static void add_to(double* totals, Index bin, double weight, double square) {
+    totals[2 * bin] += weight;
+    totals[2 * bin + 1] += weight * square;
   }
-
-  [[nodiscard]] double weight_between(Index first, Index last) const {
-    if (!rows_.weighted()) return static_cast<double>(last - first);
-    double weight = 0;
-    for (Index i = first; i < last; ++i) weight += rows_.weight(far_[i].second);
-    return weight;
-  }
-
-  // Narrows the range that holds the boundary row until it is alone there.
-  void select() {
-    const auto split = [&](Index first, Index at, Index last) {
-      std::nth_element(far_.begin() + first, far_.begin() + at, far_.begin() + last,
-                       std::greater<>());
-    };
-    if (!rows_.weighted()) {
-      whole_ = std::min(static_cast<Index>(amount_), count_ - 1);
-      split(0, whole_, count_);
-      return;
-    }
-    whole_ = 0;
-    part_ = amount_;
-    for (Index last = count_; last - whole_ > 1;) {
-      const Index middle = (whole_ + last) / 2;
-      split(whole_, middle, last);
-      const double outer = weight_between(whole_, middle);
-      if (outer > part_ + slack_) {
-        last = middle;
-      } else {
-        whole_ = middle;
-        part_ -= outer;
-      }
-    }
-  }
+  [[nodiscard]] double mass(Index c) const { return totals_[2 * c]; }
+  [[nodiscard]] double within(Index c) const { return totals_[2 * c + 1]; }
 
   const Rows& rows_;
-  double amount_;  // the weight to trim
-  double slack_;   // for rounding in sums of weights
-  double boundary_ = 0;
-  // Of the first count_ entries, whole_ are trimmed, and the next loses part_ of its weight.
-  std::vector<std::pair<double, int>> far_;
-  Index count_ = 0;
-  Index whole_ = 0;
-  double part_ = 0;
+  Team& team_;
+  int k_;
+  std::vector<int> bins_;  // by row: its cluster if it is kept whole, and otherwise k
+  Cut cut_;
+  std::pair<int, int> part_{-1, -1};  // the row that is kept in part, if any, and its cluster
+  std::vector<double> totals_;        // by bin; and last, how many rows changed bins
 };
-
-// Moves each centre to the mean of its rows. Returns whether an empty cluster was given a row.
-bool average(const Rows& kept, const std::vector<int>& labels, std::vector<double> squares,
-             Matrix& centers, Team& team) {
-  const Index k = centers.rows();
-  const Matrix sums = sum_rows(kept, labels, k, team);
-  std::vector<double> masses(k);
-  std::vector<double> within(k);
-  for (Index i = 0; i < kept.n(); ++i) {
-    masses[labels[i]] += kept.weight(i);
-    within[labels[i]] += kept.weight(i) * squares[i];
-  }
-  std::vector<int> empty;
-  for (int c = 0; c < k; ++c) {
-    if (masses[c] == 0) {
-      empty.push_back(c);
-    } else if (within[c] > 0) {  // rounding would only spoil a perfect fit
-      for (Index j = 0; j < kept.d(); ++j) centers[c][j] = sums[c][j] / masses[c];
-    }
-  }
-  if (empty.empty()) return false;
-  for (Index i = 0; i < kept.n(); ++i) {
-    if (kept.weight(i) == 0) squares[i] = 0;
-  }
-  return revive(kept, empty, std::move(squares), centers);
-}
 
 }  // namespace
 
 double TrimmedSquares::reach(const Rows& rows, const std::vector<double>& squares) const {
-  return Trimmer(rows, share_).cut(squares);
+  Watch unwatched([](Index /*passes*/) {});
+  Team alone(1, unwatched);
+  return Trimmer(rows, share_, alone).cut(squares).square;
 }
 
 void TrimmedSquares::to_costs(std::vector<double>& squares, double reach) const {
@@ -136,30 +102,26 @@ Solution TrimmedSquares::descend(const Rows& rows, Matrix start, const Stop& sto
   Assigner assigner(rows, now.centers);
   assigner.start(team);
   now.labels = assigner.labels();
-  Trimmer trimmer(rows, share_);
-  Rows kept = rows;
-  bool relabelled = true;
+  Trimmer trimmer(rows, share_, team);
+  KeptRows kept(rows, now.centers.rows(), team);
+  bool revived = false;
   for (Index stalls = 0;;) {
     std::vector<double> squares = own_distances(rows, now.labels, now.centers, team);
-    trimmer.cut(squares);
-    std::vector<double> weights = trimmer.kept_weights();
-    const double score = std::inner_product(weights.begin(), weights.end(), squares.begin(), 0.0);
-    if (!now.history.empty() && score >= now.score()) ++stalls;
-    now.history.push_back(score);
-    now.converged = (!relabelled && weights == kept.weights()) || stalls > kPatience;
-    kept.set_weights(std::move(weights));
+    const bool changed = kept.update(now.labels, squares, trimmer.cut(squares));
+    if (!now.history.empty() && kept.score() >= now.score()) ++stalls;
+    now.history.push_back(kept.score());
+    now.converged = (!changed && !revived) || stalls > kPatience;
     team.watch().count_pass();
-    if (now.converged || stop.reached(now.history)) break;
-
-    relabelled = average(kept, now.labels, std::move(squares), now.centers, team);
-    assigner.follow(now.centers, 0, team);
-    for (const Move& move : assigner.moves()) {
-      now.labels[move.row] = move.to;
-      relabelled = relabelled || kept.weight(move.row) > 0;
+    if (now.converged || stop.reached(now.history)) {
+      now.weights = std::move(squares);
+      for_each_item(rows.n(), 2, team, [&](Index i) { now.weights[i] = kept.weight(i); });
+      return now;
     }
+
+    revived = kept.average(std::move(squares), now.centers);
+    assigner.follow(now.centers, 0, team);
+    for (const Move& move : assigner.moves()) now.labels[move.row] = move.to;
   }
-  now.weights = kept.weights();
-  return now;
 }
 
 }  // namespace swiftmeans

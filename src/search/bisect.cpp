@@ -1,13 +1,14 @@
 #include "search/bisect.h"
 
 #include "search/split.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
 
 // What becomes of a leaf depends on nothing else, so it can be worked out ahead of its turn.
 struct Leaf {
-  std::vector<int> members;
+  std::vector<int> members;  // ascending
   Random random;
   Proposal proposal{};
   Index branch = -1;  // that ends in it; negative for the root
@@ -22,10 +23,12 @@ void work_out(const Rows& rows, Leaf& leaf, Index starts, Index max_iterations, 
       make_split(rows.subset(leaf.members), leaf.proposal, max_iterations, team);
   if (!split) return;
   leaf.pivots = std::move(split->pivots);
-  std::vector<std::vector<int>> sides = members_of(split->sides, 2);
+  std::vector<std::vector<int>> sides = group_rows(split->sides, 2, team);
   for (const Index side : {0, 1}) {
-    for (int& member : sides[side]) member = leaf.members[member];
-    Leaf half{std::move(sides[side]), leaf.random.branch(side)};
+    std::vector<int>& members = sides[side];
+    for_each_item(length(members), 2, team,
+                  [&](Index i) { members[i] = leaf.members[members[i]]; });
+    Leaf half{std::move(members), leaf.random.branch(side)};
     if (starts > 0)
       half.proposal = propose_split(rows.subset(half.members), leaf.pivots[side], starts,
                                     half.random.branch(2), team);
@@ -55,20 +58,26 @@ void work_out(const Rows& rows, const std::vector<Leaf*>& due, Index starts, Ind
     work_out(rows, *due[0], starts, max_iterations, team);
     return;
   }
-  team.run(length(due), length(due[0]->members) * (rows.d() + 8) * 32,
-           [&](Index number, Index /*worker*/) {
-             Team alone(1, team.watch());
-             work_out(rows, *due[number], starts, max_iterations, alone);
-           });
+  std::vector<Index> work(due.size());
+  for (Index i = 0; i < length(due); ++i) work[i] = length(due[i]->members) * (rows.d() + 8) * 32;
+  run_jobs(work, team,
+           [&](Index i, Team& own) { work_out(rows, *due[i], starts, max_iterations, own); });
 }
 
-Bisection finish(Tree tree, const std::vector<Leaf>& leaves, Index n) {
+Bisection finish(Tree tree, const std::vector<Leaf>& leaves, Index n, Team& team) {
   std::vector<int> labels(n);
   for (int number = 0; number < length(leaves); ++number) {
     const Leaf& leaf = leaves[number];
     if (leaf.branch >= 0) tree.branches[leaf.branch] = ~number;
-    for (const int row : leaf.members) labels[row] = number;
   }
+  // By rows, since the leaves interleave and threads would share cache lines.
+  team.run_blocks(n, block_for_sums(n, 1, kPassItems), 2, [&](Index first, Index last) {
+    for (int number = 0; number < length(leaves); ++number) {
+      const std::vector<int>& members = leaves[number].members;
+      auto row = std::lower_bound(members.begin(), members.end(), first);
+      for (; row != members.end() && *row < last; ++row) labels[*row] = number;
+    }
+  });
   return {std::move(tree), std::move(labels), length(leaves)};
 }
 
@@ -101,7 +110,7 @@ Bisection bisect(const Rows& rows, Index k, Index starts, Index max_iterations,
     leaf = std::move(halves[0]);
     leaves.push_back(std::move(halves[1]));
   }
-  return finish(std::move(tree), leaves, rows.n());
+  return finish(std::move(tree), leaves, rows.n(), team);
 }
 
 std::vector<double> split_gains(const Tree& tree, const Partition& leaves) {

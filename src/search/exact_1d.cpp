@@ -5,7 +5,8 @@
 // two runs that meet at a pivot, and every term of its cost is positive, so nothing cancels.
 #include "search/exact_1d.h"
 
-#include "support/order.h"
+#include "support/passes.h"
+#include "support/radix.h"
 
 namespace swiftmeans {
 namespace {
@@ -149,7 +150,7 @@ void solve_layer(const Layer& layer, const Cell& whole, Team& team) {
   const Index size = whole.last_end - whole.first_start;
   std::vector<Cell> cells{whole};
   std::vector<Layer> layers(team.size(), layer);
-  for (Index piece = size; piece > std::max<Index>(8192, size / 16) && !cells.empty(); piece /= 2) {
+  for (Index piece = size; piece > std::max<Index>(8192, size / 32) && !cells.empty(); piece /= 2) {
     std::vector<Cell> halves(2 * cells.size());
     team.run(length(cells), 16 * size, [&](Index i, Index worker) {
       const Index start = layers[worker].solve_middle(cells[i]);
@@ -211,21 +212,28 @@ void label_values(const Value* values, Index n, Index k, int first_label, int* l
 }  // namespace
 
 std::vector<int> optimal_labels(const Rows& rows, Index column, Index k, Team& team) {
-  std::vector<int> labels(rows.n());  // first each row's place among the distinct values
-  std::vector<Value> values;
-  {
-    std::vector<double> x(rows.n());
-    for (Index i = 0; i < rows.n(); ++i) rows.read(i, column, column + 1, &x[i]);
-    for (const int row : ascending_order(x, team)) {
-      if (values.empty() || values.back().x < x[row]) values.push_back({x[row], 0});
-      values.back().weight += rows.weight(row);
-      labels[row] = static_cast<int>(values.size()) - 1;
-    }
-  }
-  std::vector<int> value_labels(values.size());
-  label_values(values.data(), length(values), std::min(k, length(values)), 0, value_labels.data(),
-               team);
-  for (int& label : labels) label = value_labels[label];
+  const Index n = rows.n();
+  std::vector<double> x(n);
+  for_each_item(n, 4, team, [&](Index i) { rows.read(i, column, column + 1, &x[i]); });
+  const std::vector<int> order = radix_order(x, team);
+  // Where each distinct value begins in that order.
+  std::vector<int> firsts =
+      items_where(n, 8, team, [&](Index i) { return i == 0 || x[order[i - 1]] < x[order[i]]; });
+  const Index count = length(firsts);
+  firsts.push_back(static_cast<int>(n));
+  std::vector<Value> values(count);
+  for_each_item(count, 8 * n / count, team, [&](Index v) {
+    values[v].x = x[order[firsts[v]]];
+    for (Index i = firsts[v]; i < firsts[v + 1]; ++i) values[v].weight += rows.weight(order[i]);
+  });
+  std::vector<double>().swap(x);
+
+  std::vector<int> value_labels(count);
+  label_values(values.data(), count, std::min(k, count), 0, value_labels.data(), team);
+  std::vector<int> labels(n);
+  for_each_item(count, 8 * n / count, team, [&](Index v) {
+    for (Index i = firsts[v]; i < firsts[v + 1]; ++i) labels[order[i]] = value_labels[v];
+  });
   return labels;
 }
 

@@ -1,15 +1,19 @@
 #include "search/grow.h"
 
+#include <iterator>
 #include <map>
 #include <set>
 
 #include "search/fit.h"
 #include "search/split_tests.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
 
 constexpr Index kStarts = 3;
+
+using Members = std::vector<std::vector<int>>;
 
 // One cluster, or two to be judged as one.
 struct Group {
@@ -23,26 +27,32 @@ struct Verdict {
   Proposal proposal;
 };
 
-std::vector<Group> clusters_of(const Partition& partition) {
-  std::vector<Group> groups(partition.k());
-  for (int c = 0; c < partition.k(); ++c) groups[c] = {c, c, 0};
-  for (Index i = 0; i < partition.rows().n(); ++i) groups[partition.labels()[i]].key += mix(i + 1);
+std::vector<Group> clusters_of(const Members& members, Index n, Team& team) {
+  std::vector<Group> groups(members.size());
+  team.run(length(groups), 4 * n, [&](Index c, Index /*worker*/) {
+    std::uint64_t key = 0;
+    for (const int row : members[c]) key += mix(row + 1);
+    groups[c] = {static_cast<int>(c), static_cast<int>(c), key};
+  });
   return groups;
 }
 
 // Each cluster with its nearest neighbour.
-std::vector<Group> neighbours_of(const Partition& partition, const std::vector<Group>& clusters) {
+std::vector<Group> neighbours_of(const Partition& partition, const std::vector<Group>& clusters,
+                                 Team& team) {
   const Matrix& centers = partition.centers();
-  std::vector<Group> pairs;
-  for (int c = 0; c < partition.k(); ++c) {
-    std::pair nearest(kInfinity, c);
-    for (int other = 0; other < partition.k(); ++other) {
+  const Index k = partition.k();
+  std::vector<Group> pairs = clusters;
+  team.run(k, k * k * centers.cols(), [&](Index c, Index /*worker*/) {
+    std::pair nearest(kInfinity, pairs[c].first);
+    for (int other = 0; other < k; ++other) {
       if (other == c) continue;
       nearest =
           std::min(nearest, {squared_distance(centers[c], centers[other], centers.cols()), other});
     }
-    pairs.push_back({c, nearest.second, clusters[c].key + clusters[nearest.second].key});
-  }
+    pairs[c].second = nearest.second;
+    pairs[c].key += clusters[nearest.second].key;
+  });
   return pairs;
 }
 
@@ -62,16 +72,20 @@ class Judge {
   Judge(const GrowOptions& options, Steps steps, const Random& random, Team& team)
       : critical_(options.critical), steps_(std::move(steps)), random_(random), team_(team) {}
 
-  void hear(const Partition& partition, const std::vector<Group>& groups) {
+  void hear(const Partition& partition, const Members& members, const std::vector<Group>& groups) {
     std::vector<std::pair<Group, Verdict*>> cases;
     for (const Group& group : groups) {
       const auto [entry, is_new] = verdicts_.try_emplace(group.key);
       if (is_new) cases.emplace_back(group, &entry->second);
     }
-    const Rows& rows = partition.rows();
-    team_.run(length(cases), rows.n() * (rows.d() + 8) * 16, [&](Index number, Index /*worker*/) {
-      Team alone(1, team_.watch());
-      *cases[number].second = decide(partition, cases[number].first, alone);
+    std::vector<Index> work(cases.size());
+    for (Index i = 0; i < length(cases); ++i) {
+      const Group& group = cases[i].first;
+      const Index size = length(members[group.first]) + length(members[group.second]);
+      work[i] = size * (partition.rows().d() + 8) * 16;
+    }
+    run_jobs(work, team_, [&](Index i, Team& own) {
+      *cases[i].second = decide(partition, members, cases[i].first, own);
     });
   }
 
@@ -79,13 +93,15 @@ class Judge {
   [[nodiscard]] const Verdict& verdict(const Group& group) const { return verdicts_.at(group.key); }
 
  private:
-  Verdict decide(const Partition& partition, const Group& group, Team& team) const {
-    std::vector<int> members;
-    for (int i = 0; i < partition.rows().n(); ++i) {
-      const int label = partition.labels()[i];
-      if (label == group.first || label == group.second) members.push_back(i);
-    }
-    const Rows rows = partition.rows().subset(members);
+  Verdict decide(const Partition& partition, const Members& members, const Group& group,
+                 Team& team) const {
+    const std::vector<int>& first = members[group.first];
+    const std::vector<int>& second = members[group.second];
+    std::vector<int> both;
+    both.reserve(first.size() + second.size());
+    std::set_union(first.begin(), first.end(), second.begin(), second.end(),
+                   std::back_inserter(both));
+    const Rows rows = partition.rows().subset(both);
     const Random stream = random_.branch(static_cast<Index>(group.key >> 34U));
     Proposal proposal =
         propose_split(rows, mean_of(partition, group).data(), kStarts, stream.branch(0), team);
@@ -143,10 +159,11 @@ Growth grow(const Rows& rows, const GrowOptions& options, const Random& random, 
   std::set<std::uint64_t> merged;
   while (true) {
     const Partition& partition = fit.partition;
-    const std::vector<Group> clusters = clusters_of(partition);
+    const Members members = group_rows(partition.labels(), partition.k(), team);
+    const std::vector<Group> clusters = clusters_of(members, rows.n(), team);
     if (partition.k() > options.min_k && length(merged) < options.max_k) {
-      const std::vector<Group> pairs = neighbours_of(partition, clusters);
-      judge.hear(partition, pairs);
+      const std::vector<Group> pairs = neighbours_of(partition, clusters, team);
+      judge.hear(partition, members, pairs);
       const auto pair = std::find_if(pairs.begin(), pairs.end(), [&](const Group& group) {
         return !judge.verdict(group).mixed && merged.count(group.key) == 0;
       });
@@ -156,7 +173,7 @@ Growth grow(const Rows& rows, const GrowOptions& options, const Random& random, 
         continue;
       }
     }
-    judge.hear(partition, clusters);
+    judge.hear(partition, members, clusters);
     const auto rank = [&](const Group& group) {
       return std::pair(judge.verdict(group).mixed, judge.verdict(group).proposal.gain);
     };

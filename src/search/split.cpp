@@ -3,6 +3,7 @@
 #include "partition/squares.h"
 #include "refine/refine.h"
 #include "seed/seed.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
@@ -16,33 +17,48 @@ std::vector<double> costs_about(const Rows& rows, const double* point, Team& tea
   Matrix center(1, rows.d());
   center.set_row(0, point);
   std::vector<double> costs = own_distances(rows, std::vector<int>(rows.n()), center, team);
-  for (Index i = 0; i < rows.n(); ++i) costs[i] *= rows.weight(i);
+  if (rows.weighted())
+    for_each_item(rows.n(), 2, team, [&](Index i) { costs[i] *= rows.weight(i); });
   return costs;
 }
 
-double total(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
+double total(const std::vector<double>& values, Team& team) {
+  return sum_terms(length(values), 1, team, [&](Index i) { return values[i]; });
 }
 
 // Half of a row's chance is its share of the costs, so the few far rows that may deserve a cluster
 // are kept. One random offset and even steps draw the whole sample (Madow 1949).
-Rows sample_of(const Rows& rows, const std::vector<double>& costs, Random& random) {
-  const double cost = total(costs);
+Rows sample_of(const Rows& rows, const std::vector<double>& costs, Random& random, Team& team) {
+  const double cost = total(costs, team);
   if (rows.n() <= kSampleRows || cost == 0) return rows;
-  const double mass = rows.weighted() ? total(rows.weights()) : static_cast<double>(rows.n());
+  const double mass = rows.weighted() ? total(rows.weights(), team) : static_cast<double>(rows.n());
   const double per_weight = kSampleRows / (2 * mass);
-  std::vector<int> members;
-  std::vector<double> weights;
-  double due = random.uniform();
-  for (int i = 0; i < rows.n(); ++i) {
-    const double chance =
-        std::min(1.0, rows.weight(i) * per_weight + costs[i] / cost * (0.5 * kSampleRows));
-    due += chance;
-    if (due < 1) continue;
-    due -= 1;
-    members.push_back(i);
-    weights.push_back(rows.weight(i) / chance);
-  }
+  const auto chance = [&](Index i) {
+    return std::min(1.0, rows.weight(i) * per_weight + costs[i] / cost * (0.5 * kSampleRows));
+  };
+  std::vector<double> dues =
+      map_blocks(rows.n(), kPassItems, 4, team, [&](Index first, Index last) {
+        double sum = 0;
+        for (Index i = first; i < last; ++i) sum += chance(i);
+        return sum;
+      });
+  double offset = random.uniform();
+  for (double& due : dues) due = std::exchange(offset, std::fmod(offset + due, 1.0));
+  const auto draw = [&](Index first, Index last) {
+    std::vector<int> drawn;
+    double due = dues[first / kPassItems];
+    for (Index i = first; i < last; ++i) {
+      due += chance(i);
+      if (due < 1) continue;
+      due -= 1;
+      drawn.push_back(static_cast<int>(i));
+    }
+    return drawn;
+  };
+  const std::vector<int> members = joined(map_blocks(rows.n(), kPassItems, 8, team, draw), team);
+  std::vector<double> weights(members.size());
+  for (Index i = 0; i < length(members); ++i)
+    weights[i] = rows.weight(members[i]) / chance(members[i]);
   Rows sample = rows.subset(members);
   sample.set_weights(std::move(weights));
   return sample;
@@ -68,9 +84,9 @@ Proposal propose_split(const Rows& rows, const double* middle, Index starts, Ran
   Rows rounded = rows;
   rounded.round_to_floats();
   std::vector<double> costs = costs_about(rounded, middle, team);
-  best.use_floats = rows.floats_resolve(total(costs));
+  best.use_floats = rows.floats_resolve(total(costs, team));
   if (!best.use_floats) costs = costs_about(rows, middle, team);
-  const Rows sample = sample_of(best.use_floats ? rounded : rows, costs, random);
+  const Rows sample = sample_of(best.use_floats ? rounded : rows, costs, random, team);
   best.settled = sample.n() == rows.n();
   if (sample.n() < 2) return best;
 

@@ -1,6 +1,7 @@
 #include "validity/indices.h"
 
 #include "partition/squares.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
@@ -45,16 +46,33 @@ Indices indices_of(const Partition& partition, Team& team) {
   const Rows& rows = partition.rows();
   const std::vector<double> squares =
       own_distances(rows, partition.labels(), partition.centers(), team);
-  std::vector<double> within(partition.k());
-  std::vector<double> radii(partition.k());
-  for (Index i = 0; i < rows.n(); ++i) {
-    within[partition.labels()[i]] += rows.weight(i) * squares[i];
-    radii[partition.labels()[i]] += rows.weight(i) * std::sqrt(squares[i]);
-  }
+  const Index k = partition.k();
+  std::vector<double> within = tally(rows.n(), 2 * k, 8, team, [&](Index i, double* sums) {
+    sums[partition.labels()[i]] += rows.weight(i) * squares[i];
+    sums[k + partition.labels()[i]] += rows.weight(i) * std::sqrt(squares[i]);
+  });
+  std::vector<double> radii(within.begin() + k, within.end());
+  within.resize(k);
   for (Index c = 0; c < partition.k(); ++c) radii[c] /= partition.masses()[c];
   const double total = std::accumulate(within.begin(), within.end(), 0.0);
   return {std::move(within), total, between_squares(partition),
           davies_bouldin(partition.centers(), radii, team)};
+}
+
+std::vector<double> column_squares(const Table& table, const int* labels, const Matrix& centers,
+                                   Team& team) {
+  const Matrix by_column = centers.transposed();
+  const auto add = [&](Index first, Index last, double* sums) {
+    for (Index j = 0; j < table.d(); ++j) {
+      double sum = 0;
+      for (Index i = first; i < last; ++i) {
+        const double offset = labels[i] > 0 ? table.columns[j][i] - by_column[j][labels[i] - 1] : 0;
+        sum += std::isnan(offset) ? 0 : square(offset);
+      }
+      sums[j] = sum;
+    }
+  };
+  return sum_blocks(table.n, kBlockRows, table.d(), 4 * table.d(), team, add);
 }
 
 }  // namespace swiftmeans

@@ -17,5 +17,10 @@ struct Indices {
 // O(n d + k^2 d).
 Indices indices_of(const Partition& partition, Team& team);
 
+// Each column's sum of squares about the rows' centres, in the table's units. Labels count from 1;
+// a row with a lower label is left out, as is a missing value.
+std::vector<double> column_squares(const Table& table, const int* labels, const Matrix& centers,
+                                   Team& team);
+
 }  // namespace swiftmeans
 #endif

@@ -1,19 +1,11 @@
 #include "validity/resample.h"
 
 #include "data/dataset.h"
+#include "support/passes.h"
 #include "validity/sweep.h"
 
 namespace swiftmeans {
 namespace {
-
-// Calls task(number, team of one) for `count` fits of n rows.
-template <class Task>
-void run_apart(Index count, Index n, Team& team, const Task& task) {
-  team.run(count, count * n * 1000, [&](Index number, Index /*worker*/) {
-    Team alone(1, team.watch());
-    task(number, alone);
-  });
-}
 
 void draw_column(const Box& box, Index j, Random& random, double* column) {
   double sum = 0;
@@ -51,8 +43,8 @@ Matrix reference_squares(const Box& box, const std::vector<int>& ks,
                          const std::vector<int>& replicates, const Kernels& kernels,
                          const Random& random, Team& team) {
   Matrix squares(length(replicates), length(ks));
-  run_apart(squares.rows(), box.n, team, [&](Index r, Team& alone) {
-    fit_reference(box, ks, kernels, random.branch(replicates[r]), alone, squares[r]);
+  run_jobs(std::vector<Index>(replicates.size(), 1000 * box.n), team, [&](Index r, Team& own) {
+    fit_reference(box, ks, kernels, random.branch(replicates[r]), own, squares[r]);
   });
   return squares;
 }
@@ -60,11 +52,11 @@ Matrix reference_squares(const Box& box, const std::vector<int>& ks,
 std::vector<std::vector<int>> refit(const Rows& rows, const std::vector<Resample>& resamples,
                                     double effort, const Random& random, Team& team) {
   std::vector<std::vector<int>> labels(resamples.size());
-  run_apart(length(resamples), rows.n(), team, [&](Index r, Team& alone) {
+  run_jobs(std::vector<Index>(resamples.size(), 1000 * rows.n()), team, [&](Index r, Team& own) {
     const Resample& resample = resamples[r];
     const Rows members = rows.subset(resample.members);
     const Fit fit = fit_kmeans(members, default_options(resample.k, effort),
-                               random.branch(resample.replicate), alone);
+                               random.branch(resample.replicate), own);
     labels[r] = fit.partition.labels();
   });
   return labels;

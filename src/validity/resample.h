@@ -1,4 +1,4 @@
-// Many independent fits, one to a thread. Replicate r takes the stream random.branch(r), so the
+// Many independent fits, side by side. Replicate r takes the stream random.branch(r), so the
 // caller may ask for the replicates in batches of any size.
 #ifndef SWIFTMEANS_VALIDITY_RESAMPLE_H
 #define SWIFTMEANS_VALIDITY_RESAMPLE_H

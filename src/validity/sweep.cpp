@@ -2,6 +2,7 @@
 
 #include "kernel/center_table.h"
 #include "partition/squares.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 namespace {
@@ -14,35 +15,37 @@ constexpr Index kMostMerges = 16;
 // `nearest` holds each row's squared distance to the centres so far.
 int best_new_center(const Rows& rows, const std::vector<double>& nearest, Random& random,
                     Team& team) {
-  std::vector<double> running(rows.n());
-  double total = 0;
-  for (Index i = 0; i < rows.n(); ++i) running[i] = total += rows.weight(i) * nearest[i];
+  const auto cost = [&](Index i) { return rows.weight(i) * nearest[i]; };
+  const Index block = block_for_sums(rows.n(), 1, kBlockRows);
+  const std::vector<double> costs =
+      map_blocks(rows.n(), block, 2, team, [&](Index first, Index last) {
+        double sum = 0;
+        for (Index i = first; i < last; ++i) sum += cost(i);
+        return sum;
+      });
   std::vector<int> candidates(kTableWidth);
   for (int& row : candidates) {
-    const auto drawn =
-        std::upper_bound(running.begin(), running.end() - 1, random.uniform() * total);
-    row = static_cast<int>(drawn - running.begin());
+    const Index first = random.pick(costs) * block;
+    const Index drawn = random.pick(std::min(block, rows.n() - first), costs[first / block],
+                                    [&](Index i) { return cost(first + i); });
+    row = static_cast<int>(first + drawn);
   }
 
-  using Lanes = std::array<double, kTableWidth>;
   const CenterTable table(rows.kernels(), rows.take(candidates));
-  std::vector<Lanes> parts(ceil_div(rows.n(), kBlockRows));
-  team.run_blocks(rows.n(), kBlockRows, 4 * rows.d() + 16, [&](Index first, Index last) {
+  const auto add = [&](Index first, Index last, double* sums) {
     std::vector<double> row(rows.d());
-    Lanes squares{};
-    Lanes sums{};
+    std::array<double, kTableWidth> squares{};
     for (Index i = first; i < last; ++i) {
       rows.read(i, row.data());
       table.distances(row.data(), squares.data());
-      update_row(sums.data(), squares.data(), kTableWidth,
+      update_row(sums, squares.data(), kTableWidth,
                  [old = nearest[i], weight = rows.weight(i)](auto sum, auto fresh) {
                    return sum + weight * (fresh < old ? fresh : old);
                  });
     }
-    parts[first / kBlockRows] = sums;
-  });
-  Lanes sums{};
-  for (const Lanes& part : parts) add_row(sums.data(), part.data(), 1, kTableWidth);
+  };
+  const std::vector<double> sums =
+      sum_blocks(rows.n(), kBlockRows, kTableWidth, 4 * rows.d() + 16, team, add);
   return candidates[std::min_element(sums.begin(), sums.end()) - sums.begin()];
 }
 
@@ -57,26 +60,28 @@ Matrix grown(const Rows& rows, const Matrix& centers, Index k, Random random, Te
     if (c + 1 == k) break;
     const std::vector<double> fresh =
         own_distances(rows, std::vector<int>(rows.n(), static_cast<int>(c)), start, team);
-    for (Index i = 0; i < rows.n(); ++i) nearest[i] = std::min(nearest[i], fresh[i]);
+    for_each_item(rows.n(), 2, team, [&](Index i) { nearest[i] = std::min(nearest[i], fresh[i]); });
     team.watch().count_pass();
   }
   return start;
 }
 
 // Merges the two clusters that cost least to merge (Ward 1963) until k are left.
-Matrix merged(Step step, Index k, Watch& watch) {
+Matrix merged(Step step, Index k, Team& team) {
   Matrix& centers = step.centers;
   std::vector<double>& masses = step.masses;
   for (Index last = centers.rows() - 1; last >= k; --last) {
-    std::tuple<double, Index, Index> best{kInfinity, 0, 1};
-    for (Index b = 1; b <= last; ++b) {
-      watch.check();
+    using Merge = std::tuple<double, Index, Index>;
+    std::vector<Merge> best(last + 1, {kInfinity, 0, 1});
+    team.run(last + 1, last * last * centers.cols(), [&](Index b, Index /*worker*/) {
+      Merge own = best[b];
       for (Index a = 0; a < b; ++a) {
         const double gap = squared_distance(centers[a], centers[b], centers.cols());
-        best = std::min(best, {merging_cost(gap, masses[a], masses[b]), a, b});
+        own = std::min(own, {merging_cost(gap, masses[a], masses[b]), a, b});
       }
-    }
-    const auto [cost, a, b] = best;
+      best[b] = own;
+    });
+    const auto [cost, a, b] = *std::min_element(best.begin(), best.end());
     masses[a] += masses[b];
     update_row(
         centers[a], centers[b], centers.cols(),
@@ -116,7 +121,7 @@ std::vector<Step> sweep_k(const Rows& rows, const std::vector<int>& ks, double e
   }
   for (Index i = length(ks) - 2; i >= 0; --i) {
     if (ks[i] > 1 && ks[i + 1] - ks[i] <= kMostMerges)
-      try_start(steps[i], rows, merged(steps[i + 1], ks[i], team.watch()), team);
+      try_start(steps[i], rows, merged(steps[i + 1], ks[i], team), team);
   }
   // A merge may have beaten the fit that it came from, and a search on a sample may have lost.
   for (Index i = 1; i < length(ks); ++i) {
