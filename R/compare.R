@@ -55,7 +55,22 @@ compare_clusterings <- function(a, b) {
 
 # The cells of the cross table that hold a row, so that many clusters cost no more than few. Each
 # has its labels `a` and `b`, its weight `both`, and the weights `in_a` and `in_b` of its margins.
-cross_cells <- function(a, b, weights) {
+# NULL `weights` are all 1.
+cross_cells <- function(a, b, weights = NULL) {
+  if (is.null(weights)) {
+    low <- c(min(a), min(b))
+    spans <- c(max(a), max(b)) - as.double(low) + 1
+    # Where the whole table is small, counting is far quicker than sorting the rows.
+    if (prod(spans) < length(a)) {
+      counts <- tabulate((a - low[1L]) * as.integer(spans[2L]) + (b - low[2L]) + 1L)
+      at <- which(counts > 0L) - 1L
+      a <- low[1L] + at %/% as.integer(spans[2L])
+      b <- low[2L] + at %% as.integer(spans[2L])
+      weights <- as.double(counts[at + 1L])
+    } else {
+      weights <- rep(1, length(a))
+    }
+  }
   order <- order(a, b, method = "radix")
   a <- a[order]
   b <- b[order]
@@ -71,7 +86,7 @@ agreement <- function(a, b) {
   if (n == 0) {
     return(list(rand = NA_real_, adjusted_rand = NA_real_, nmi = NA_real_))
   }
-  cells <- cross_cells(a, b, rep(1, n))
+  cells <- cross_cells(a, b)
   # This covers one cluster against one, where two of the ratios below are 0 / 0.
   if (all(cells$in_a == cells$both & cells$in_b == cells$both)) {
     return(list(rand = 1, adjusted_rand = 1, nmi = 1))

@@ -37,12 +37,16 @@ gap_statistic <- function(sweep, input, nboot, box, engine) {
   }
   data <- centred_rows(input)
   weighted <- sqrt(data$share) * data$rows
-  rows <- if (box == "pca") data$rows %*% svd(weighted, nu = 0L)$v else data$rows
+  rows <- if (box == "pca") data$rows %*% principal_directions(weighted) else data$rows
   sides <- vapply(seq_len(ncol(rows)), \(j) diff(range(rows[, j])), 0)
   logs <- reference_logs(sides, sweep$reference_size, sweep$table$k[known], nboot, engine)
   result$gap[known] <- colMeans(logs) - log(sweep$unexplained[known] * sum(weighted^2))
   result$gap_se[known] <- apply(logs, 2L, stats::sd) * sqrt(1 + 1 / nboot)
   result
+}
+
+principal_directions <- function(rows) {
+  if (nrow(rows) < ncol(rows)) svd(rows, nu = 0L)$v else eigen(crossprod(rows), TRUE)$vectors
 }
 
 # Uniform data divide more tightly than normal data of the same covariance, so a single blob of

@@ -59,7 +59,7 @@ match_clusters <- function(fit, reference) {
 label_overlaps <- function(fit, labels, call) {
   n <- length(fit$cluster)
   codes <- if (is.factor(labels)) as.integer(labels) else labels
-  if (!is.numeric(codes) || length(codes) != n || !all(codes %in% c(NA, 0:n))) {
+  if (!is.numeric(codes) || length(codes) != n || !are_labels(codes, n)) {
     rule <- sprintf("a fit, a table of centres, or %d labels (a factor or whole numbers)", n)
     reject(labels, "reference", rule, call)
   }
@@ -67,6 +67,10 @@ label_overlaps <- function(fit, labels, call) {
   classes <- max(1L, nlevels(labels), codes, na.rm = TRUE)
   both <- which(fit$cluster > 0L & codes > 0L)
   matrix(tabulate(fit$cluster[both] + k * (codes[both] - 1L), k * classes), k)
+}
+
+are_labels <- function(codes, most) {
+  !any(is.nan(codes)) && all(codes >= 0 & codes <= most & codes == trunc(codes), na.rm = TRUE)
 }
 
 # Squared distances from each centre to each of the reference's, in a unit that cannot overflow.
@@ -153,8 +157,10 @@ renumber <- function(fit, old) {
   for (field in names(cluster_fields)) {
     values <- fit[[field]]
     if (is.null(values)) next
-    cluster <- slice.index(as.array(values), cluster_fields[[field]])
-    fit[[field]][order(cluster)] <- values[order(order(old)[cluster])]
+    along <- cluster_fields[[field]]
+    places <- rep(list(TRUE), max(1L, length(dim(values))))
+    places[[along]] <- old
+    fit[[field]][] <- do.call(`[`, c(list(values), places))
   }
   fit
 }

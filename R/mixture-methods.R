@@ -36,7 +36,7 @@ predict.swiftmeans_mixture <- function(object, newdata,
 classify <- function(fit, table, posteriors, threads, call) {
   engine <- new_engine(threads, call)
   suspects <- which(!cpp_ranges(table$values, engine)$finite)
-  incomplete <- check_values(table, suspects, "newdata", call, omit = TRUE)
+  incomplete <- if (length(suspects) > 0L) check_values(table, suspects, "newdata", call, TRUE)
   factors <- if (is.null(fit$cholesky)) {
     sqrt(fit$variances)
   } else {

@@ -36,9 +36,7 @@ plot_iterations <- function(x, centers,
   check_steps(steps, call)
   iter_max <- check_count(iter.max, "iter.max", call)
   limit <- check_limit(max.points, "max.points", call)
-  if (missing(x) || missing(centers)) {
-    fail("argument", "Both {.arg x} and {.arg centers} must be given.", call)
-  }
+  check_data_and_centers(missing(x) || missing(centers), call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
   table <- prepare_input(x, data, weights, scale, na.action, engine, call)

@@ -167,7 +167,7 @@ group_labels <- function(n, k, call, sizes = FALSE) {
   if (check_count(n, "n", call) < k) {
     reject(n, "n", paste0("at least ", k, ", the number of groups"), call)
   }
-  sort(rep_len(seq_len(k), n))
+  rep(seq_len(k), n %/% k + (seq_len(k) <= n %% k))
 }
 
 check_group_means <- function(centers, call) {
@@ -209,5 +209,5 @@ numbered_frame <- function(points) {
 }
 
 grouped_frame <- function(points, group) {
-  cbind(numbered_frame(points), group = factor(group))
+  cbind(numbered_frame(points), group = label_factor(group, max(group), FALSE))
 }

@@ -50,11 +50,11 @@ cluster_stability <- function(fit, x, nboot = 100L, ..., refit = NULL, effort = 
   by_engine <- is.null(refit)
   relabel <- if (by_engine) engine_refit(input, k, effort) else user_refit(refit, input, k, call)
   own <- match(input$labels, codes)
-  weights <- relative_weights(input)
+  weights <- if (!is.null(input$weights)) relative_weights(input)
   # A user's function may draw random numbers, so its batches must not depend on the threads.
   batch <- if (by_engine) 4L * engine$threads else 1L
   scores <- in_batches(nboot, batch, "Bootstrap samples", engine, function(numbers, engine) {
-    samples <- lapply(numbers, \(number) unique(sample.int(input$n, replace = TRUE)))
+    samples <- lapply(numbers, \(number) which(tabulate(sample.int(input$n, replace = TRUE)) > 0L))
     score <- \(rows, labels) best_jaccard(own[rows], labels, weights[rows], length(codes))
     Map(score, samples, relabel(samples, numbers, engine))
   })
@@ -87,7 +87,11 @@ check_refit <- function(refit, fit, effort, call) {
 engine_refit <- function(input, k, effort) {
   seed <- draw_seed()
   function(samples, numbers, engine) {
-    most_clusters <- \(rows) length(cpp_distinct_rows(table_matrix(input, rows), k, engine))
+    # The first few rows nearly always hold k distinct ones, which spares a copy of the rest.
+    most_clusters <- function(rows, size = 2 * k) {
+      found <- length(cpp_distinct_rows(table_matrix(input, utils::head(rows, size)), k, engine))
+      if (found == k || size >= length(rows)) found else most_clusters(rows, 8 * size)
+    }
     cpp_refit(input, samples, vapply(samples, most_clusters, 0L), numbers, effort, seed, engine)
   }
 }

@@ -38,7 +38,9 @@ tidyclust_predict <- function(object, new_data, prefix = "Cluster_", labels = NU
   } else if (length(labels) < length(numbers) || anyDuplicated(labels[numbers]) > 0L) {
     reject(labels, "labels", counted(length(numbers), "distinct name"), call)
   }
-  factor(with_call(predict(object, new_data), call), numbers, labels[numbers])
+  cluster <- with_call(predict(object, new_data), call)
+  named <- factor(numbers, numbers, labels[numbers])
+  stats::setNames(named[match(cluster, numbers)], names(cluster))
 }
 
 # Loading tidyclust takes seconds, so the engine waits until something else does.
