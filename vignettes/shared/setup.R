@@ -2,9 +2,18 @@
 library(swiftmeans)
 library(ggplot2)
 
+# Draws a figure again in at most 255 colours, which the device then stores in half the space.
+with_palette <- function(path) {
+  image <- withr::with_seed(1, quantize_image(png::readPNG(path), 255, effort = 0))
+  grDevices::png(path, ncol(image$index), nrow(image$index))
+  grid::grid.raster(as.raster(image), interpolate = FALSE)
+  grDevices::dev.off()
+  path
+}
+
 knitr::opts_chunk$set(
   collapse = TRUE, comment = "#>", fig.show = "hold", fig.width = 7, fig.height = 3.6,
-  dpi = 92, fig.retina = 1
+  dpi = 92, fig.retina = 1, fig.process = if (requireNamespace("png", quietly = TRUE)) with_palette
 )
 
 # Chunk options for a row of two or three plots.
