@@ -1,4 +1,4 @@
-# What every task shares: settings, timing and Markdown.
+# What every task shares: settings, timing, memory and Markdown.
 #
 # A task is a file in tasks/ that defines `title`, `cases` (text; the command line can pick some)
 # and `run(cases)`, which prints tables and targets. tasks/lloyd.R is the pattern.
@@ -64,9 +64,39 @@ geometric_mean <- function(values) {
   exp(mean(log(values)))
 }
 
+# Memory ------------------------------------------------------------------------------------------
+
+# How far `run()` raises this process's resident memory at its peak, in MB.
+peak_growth <- function(run) {
+  status <- function(field) {
+    line <- grep(paste0("^", field), readLines("/proc/self/status"), value = TRUE)
+    as.double(gsub("[^0-9]", "", line)) / 1024
+  }
+  gc()
+  # This resets the peak.
+  cat("5", file = "/proc/self/clear_refs")
+  before <- status("VmRSS")
+  set.seed(1)
+  run()
+  status("VmHWM") - before
+}
+
+# A new process that has sourced run.R, for peak_growth(). It returns freed memory to the system at
+# once, since a call that reused it would seem to need none.
+memory_session <- function() {
+  env <- c(callr::rcmd_safe_env(), MALLOC_MMAP_THRESHOLD_ = "65536")
+  session <- callr::r_session$new(callr::r_session_options(env = env), wait_timeout = 30000)
+  session$run(args = list(dirname(bench_folder), smoke), function(root, smoke) {
+    setwd(root)
+    source("bench/run.R")
+    assign("smoke", smoke, globalenv())
+  })
+  session
+}
+
 # Markdown ----------------------------------------------------------------------------------------
 
-verdicts <- new.env()
+verdicts <- list2env(list(met = logical(), failed = character()))
 
 # "met" or "missed", counted for the last line of the run.
 verdict <- function(met) {
@@ -81,7 +111,11 @@ figure <- function(values, digits = 3L) {
 }
 
 shape <- function(work) {
-  counts <- formatC(c(dim(work$x), work$k), format = "d", big.mark = ",")
+  shape_text(c(dim(work$x), work$k))
+}
+
+shape_text <- function(counts) {
+  counts <- formatC(counts, format = "d", big.mark = ",")
   paste0(counts[1L], " x ", counts[2L], ", ", counts[3L])
 }
 

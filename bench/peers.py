@@ -96,7 +96,7 @@ def read_job(line: str) -> Job:
 
 def kmeans(job: Job, peer: str) -> Run:
     estimator, precision, options = PEERS[peer]
-    start = np.ascontiguousarray(job.start, dtype=precision)
+    start: Matrix = np.ascontiguousarray(job.start, dtype=precision)
     settings: dict[str, object] = {"init": start, "n_init": 1, "max_iter": 1}
     if job.task == "lloyd":
         settings |= {"max_iter": job.iterations, "tol": 0}

@@ -9,6 +9,8 @@ bench_folder <- normalizePath(if (sourced) "bench" else dirname(script))
 arguments <- commandArgs(trailingOnly = TRUE)
 smoke <- "--smoke" %in% arguments
 
+# Lets processx and parallel both have children.
+Sys.setenv(PROCESSX_NOTIFY_OLD_SIGCHLD = "true")
 library(swiftmeans)
 for (file in setdiff(list.files(bench_folder, "[.]R$"), "run.R")) {
   source(file.path(bench_folder, file))

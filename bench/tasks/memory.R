@@ -1,29 +1,20 @@
 title <- "Peak extra memory of one fit, in MB"
 cases <- workload_names
 
-# Runs in a new process, whose peak so far is the workload itself.
-peak_growth <- function(file, algorithm, threads) {
-  status <- function(field) {
-    line <- grep(paste0("^", field), readLines("/proc/self/status"), value = TRUE)
-    1024 * as.double(gsub("[^0-9]", "", line))
-  }
-  fit <- function(x, k) {
-    iter_max <- if (algorithm == "auto") 10000L else 5L
-    suppressWarnings(swiftmeans::swiftmeans(x, k, iter_max, 1L, algorithm, threads = threads))
-  }
-  # Loading the code, and that of the warning, is no part of a fit.
-  fit(datasets::quakes, 20L)
+# Runs in the memory session.
+peak_of_fit <- function(file, algorithm) {
+  iter_max <- if (algorithm == "auto") 10000L else 5L
+  fit <- \(x, k) suppressWarnings(swiftmeans(x, k, iter_max, 1L, algorithm))
+  # Loading and compiling the code is no part of a fit.
+  replicate(3L, peak_growth(\() fit(datasets::quakes, 20L)))
   work <- readRDS(file)
-  before <- status("VmRSS")
-  set.seed(1)
-  fit(work$x, work$k)
-  status("VmHWM") - before
+  peak_growth(\() fit(work$x, work$k))
 }
 
-measure <- function(name) {
+measure <- function(name, session) {
   work <- workload(name)
-  peak <- \(algorithm) callr::r(peak_growth, list(workload_file(name), algorithm, bench_threads))
-  peaks <- vapply(c("Lloyd", "MacQueen", "Hartigan-Wong", "auto"), peak, numeric(1L)) / 2^20
+  peak <- \(algorithm) session$run(peak_of_fit, list(workload_file(name), algorithm))
+  peaks <- vapply(c("Lloyd", "MacQueen", "Hartigan-Wong", "auto"), peak, numeric(1L))
   input <- 8 * length(work$x) / 2^20
   rows <- 64 * nrow(work$x) / 2^20
   # A table of bounds has at most one float for each row and centre.
@@ -36,5 +27,7 @@ measure <- function(name) {
 }
 
 run <- function(cases) {
-  print_table(measure_each(cases, measure))
+  session <- memory_session()
+  on.exit(session$close())
+  print_table(measure_each(cases, \(name) measure(name, session)))
 }
