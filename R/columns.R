@@ -21,13 +21,13 @@ locate_columns <- function(needed, present, arg, call) {
 
 # `x` as a table of the `d` columns called `names`. Columns go by position only when one side has
 # no names. Spare columns may be of any type.
-matching_table <- function(x, names, d, arg, call) {
+matching_table <- function(x, names, d, arg, call, sparse = FALSE) {
   if (!is.matrix(x)) x <- as_rows(x, names, d, arg, call)
-  present <- if (is.matrix(x)) dimnames(x)[[2L]] else if (is.data.frame(x)) names(x)
+  present <- if (is.data.frame(x)) names(x) else if (length(dim(x)) == 2L) dimnames(x)[[2L]]
   if (!is.null(names) && !is.null(present) && !identical(names, present)) {
-    return(select_columns(x, names, arg, call))
+    return(select_columns(x, names, arg, call, sparse))
   }
-  table <- as_table(x, arg, call)
+  table <- as_table(x, arg, call, sparse)
   if (table$d != d) {
     fail("columns", "{.arg {arg}} must have {d} column{?s}, not {table$d}.", call)
   }
@@ -60,9 +60,10 @@ list_frame <- function(x, arg, call) {
   structure(x, class = "data.frame", row.names = .set_row_names(as.integer(n)))
 }
 
-select_columns <- function(x, names, arg, call) {
-  if (is.matrix(x)) {
-    return(as_table(x[, locate_columns(names, colnames(x), arg, call), drop = FALSE], arg, call))
+select_columns <- function(x, names, arg, call, sparse) {
+  if (!is.data.frame(x)) {
+    at <- locate_columns(names, colnames(x), arg, call)
+    return(as_table(x[, at, drop = FALSE], arg, call, sparse))
   }
   columns <- unclass(x)
   wanted <- names(columns) %in% names
@@ -76,14 +77,14 @@ select_columns <- function(x, names, arg, call) {
 }
 
 # New rows in the columns of a fit. A spherical fit sees only their directions.
-new_rows <- function(fit, x, arg, call) {
+new_rows <- function(fit, x, arg, call, sparse = FALSE) {
   check_coordinates(fit, call)
   if (missing(x)) fail_without_data(arg, call)
   spherical <- inherits(fit, "swiftmeans_spherical")
   # On a classed list, each `$` looks for a method.
   fit <- unclass(fit)
   if (!is.null(fit$terms)) x <- apply_terms(fit$terms, x, arg, call)
-  table <- matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call)
+  table <- matching_table(x, dimnames(fit$centers)[[2L]], dim(fit$centers)[2L], arg, call, sparse)
   if (spherical) as_directions(table, fit$scale, arg, new_engine(1L, call), call) else table
 }
 
@@ -91,10 +92,11 @@ new_rows <- function(fit, x, arg, call) {
 as_centers <- function(centers, input, arg, call) {
   if (missing(centers)) fail_absent(arg, call)
   if (arg == "centers") check_not_counts(centers, input$d, call)
-  table <- matching_table(centers, input$names, input$d, arg, call)
+  table <- matching_table(centers, input$names, input$d, arg, call, sparse = TRUE)
   if (table$n == 0L) {
     fail("data", "{.arg {arg}} has no rows.", call)
   }
+  check_center_limit(table$n, table$d, call)
   centers <- table_matrix(table)
   if (!all(is.finite(centers))) {
     check_values(table, seq_len(table$d), arg, call)

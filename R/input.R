@@ -4,9 +4,9 @@
 #   terms                   if `x` is a formula
 #   whole                   if rows were left out: the whole table, and which rows are `fitted`
 #                           and which are `complete`
-prepare_input <- function(x, data, weights, scale, na_action, engine, call) {
+prepare_input <- function(x, data, weights, scale, na_action, engine, call, sparse = FALSE) {
   omit <- check_na_action(na_action, call)
-  table <- user_table(x, data, call, attr(weights, "column", exact = TRUE))
+  table <- user_table(x, data, call, attr(weights, "column", exact = TRUE), sparse)
   weights <- check_weights(weights, table$n, call)
   ranges <- cpp_ranges(table$values, engine)
   input <- if (all(ranges$finite) && (is.null(weights) || min(weights) > 0)) {
@@ -20,19 +20,16 @@ prepare_input <- function(x, data, weights, scale, na_action, engine, call) {
   input
 }
 
-user_table <- function(x, data, call, weights_column = NULL) {
+user_table <- function(x, data, call, weights_column = NULL, sparse = FALSE) {
   if (missing(x)) fail_absent("x", call)
   if (inherits(x, "formula")) {
     table <- formula_table(x, data, call, weights_column)
   } else {
     warn_ignored(c(data = !is.null(data)), "unless `x` is a formula", call)
-    table <- as_table(x, "x", call)
+    table <- as_table(x, "x", call, sparse)
   }
   if (table$n == 0L || table$d == 0L) {
     fail("data", "The data are empty: {table$n} row{?s} and {table$d} column{?s}.", call)
-  }
-  if (table$n > .Machine$integer.max) {
-    fail("data", "The data must have at most {(.Machine$integer.max)} rows.", call)
   }
   table
 }
@@ -80,24 +77,42 @@ check_weights <- function(weights, n, call) {
 # are incomplete.
 check_values <- function(table, columns, arg, call, omit = FALSE) {
   stop_at <- function(kind, is_bad, hint = NULL) {
-    for (j in columns) {
-      values <- table_column(table, j)
-      row <- which(is_bad(values))[1L]
-      if (is.na(row)) next
-      column <- column_label(table, j)
-      fail(kind, call = call, column = column, row = row, c(
-        "{.arg {arg}} must not have {kind} values.",
-        x = "Column {.field {column}} is {values[row]} in row {row}.",
-        i = hint
-      ))
+    cell <- first_cell(table, columns, is_bad)
+    if (is.null(cell)) {
+      return()
     }
+    column <- column_label(table, cell$column)
+    fail(kind, call = call, column = column, row = cell$row, c(
+      "{.arg {arg}} must not have {kind} values.",
+      x = "Column {.field {column}} is {cell$value} in row {cell$row}.",
+      i = hint
+    ))
   }
   stop_at("infinite", is.infinite)
   if (!omit) {
     hint <- "To leave incomplete rows out, set {.code na.action = na.exclude}."
     stop_at("missing", is.na, if (arg %in% c("x", "data")) hint)
   }
+  if (is_sparse(table$values)) {
+    return(seq_len(table$n) %in% sparse_cells(table$values, which(is.na(table$values@x)))$row)
+  }
   Reduce(\(rows, j) rows | is.na(table_column(table, j)), columns, logical(table$n))
+}
+
+# The `row`, `column` and `value` of the first bad cell, or NULL. Only `columns` can hold one.
+first_cell <- function(table, columns, is_bad) {
+  if (is_sparse(table$values)) {
+    entry <- which(is_bad(table$values@x))[1L]
+    return(if (!is.na(entry)) c(sparse_cells(table$values, entry), value = table$values@x[entry]))
+  }
+  for (j in columns) {
+    values <- table_column(table, j)
+    row <- which(is_bad(values))[1L]
+    if (!is.na(row)) {
+      return(list(row = row, column = j, value = values[row]))
+    }
+  }
+  NULL
 }
 
 fitted_rows <- function(table, complete, weights, engine, call) {
@@ -110,9 +125,9 @@ fitted_rows <- function(table, complete, weights, engine, call) {
       x = if (length(empty) > 0L) "Column{?s} {.field {empty}} {?has/have} no values."
     ))
   }
-  values <- table_matrix(table, which(fitted))
-  c(new_table(values, sum(fitted), table$d, table$names, NULL), list(
-    terms = table$terms, weights = weights[fitted], ranges = cpp_ranges(values, engine),
+  rows <- table_rows(table, which(fitted))
+  c(rows, list(
+    terms = table$terms, weights = weights[fitted], ranges = cpp_ranges(rows$values, engine),
     whole = c(table, list(fitted = fitted, complete = complete))
   ))
 }
@@ -120,6 +135,9 @@ fitted_rows <- function(table, complete, weights, engine, call) {
 column_scales <- function(input, engine, call) {
   scales <- cpp_deviations(input, engine)
   constant <- column_label(input, which(scales == 0))
+  if (length(constant) > 20L) {
+    constant <- c(constant[1:10], paste(length(constant) - 10L, "others"))
+  }
   if (length(constant) > 0L) {
     message <- "Column{?s} {.field {constant}} {?is/are} constant, and so not standardised."
     caution("constant", message, call)
@@ -130,6 +148,7 @@ column_scales <- function(input, engine, call) {
 }
 
 check_enough_rows <- function(input, k, arg, engine, call) {
+  if (k <= input$n) check_center_limit(k, input$d, call)
   distinct <- length(cpp_distinct_rows(input$values, k, engine))
   if (distinct >= k) {
     return()

@@ -57,7 +57,7 @@ minibatch_kmeans <- function(x, centers, batch_size = 1024L, ..., batches = NULL
   if (!is.null(batches)) batches <- check_count(batches, "batches", call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
-  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
   plan <- plan_model(centers, 1L, nstart, effort, formals(), input, engine, call)
   plan$batches <- batches %||% max(32L, ceiling(768 * plan$k / batch_size))
   plan$seed <- plan$seed %||% draw_seed()
@@ -93,7 +93,7 @@ partial_fit <- function(fit, newdata, ..., weights = NULL, na.action = na.fail, 
 # since a few rows need not span them.
 further_input <- function(fit, newdata, weights, na_action, engine, call) {
   omit <- check_na_action(na_action, call)
-  table <- new_rows(fit, newdata, "newdata", call)
+  table <- new_rows(fit, newdata, "newdata", call, sparse = TRUE)
   if (table$n == 0L) fail("data", "{.arg newdata} has no rows.", call)
   weights <- check_weights(weights, table$n, call)
   ranges <- cpp_ranges(table$values, engine)

@@ -59,7 +59,7 @@ label_every_row <- function(fit, input, label) {
   cluster <- rep(NA_integer_, whole$n)
   cluster[whole$fitted] <- fit$cluster
   idle <- which(whole$complete & !whole$fitted)
-  cluster[idle] <- label(new_table(table_matrix(whole, idle), length(idle), whole$d, NULL, NULL))
+  cluster[idle] <- label(table_rows(whole, idle))
   fit$cluster <- stats::setNames(cluster, whole$row_names)
   fit$size <- tabulate(cluster, nrow(fit$centers))
   fit

@@ -32,7 +32,7 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
   if (missing(newdata)) {
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
   }
-  table <- new_rows(object, newdata, "newdata", call)
+  table <- new_rows(object, newdata, "newdata", call, takes_sparse(object))
   distances <- if (type == "cluster") "none" else "all"
   found <- nearest(object, table, distances, "newdata", threads, call)
   switch(type,

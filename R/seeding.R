@@ -67,7 +67,7 @@ seed_centers <- function(x, k, method = "greedy", power = 2, ..., data = NULL, w
   check_power_acts(power, method, call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
-  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
   check_enough_rows(input, k, "k", engine, call)
   if (method == "forgy") {
     return(forgy_starts(input, k, 1L, engine)[[1L]])
@@ -99,7 +99,7 @@ potential <- function(x, centers, power = 2, ..., data = NULL, weights = NULL, s
   power <- check_non_negative(power, "power", call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
-  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
   centers <- as_centers(centers, input, "centers", call)
   terms <- cpp_nearest(input$values, centers, input$scale, "own", engine)$distance^power
   sum(if (is.null(input$weights)) terms else input$weights * terms)
@@ -128,7 +128,8 @@ forgy_starts <- function(input, k, nstart, engine) {
 }
 
 function_starts <- function(init, input, k, nstart, engine, call) {
-  x <- if (is.list(input$values) || is.object(input$values)) table_matrix(input) else input$values
+  x <- input$values
+  if (!is_sparse(x) && (is.list(x) || is.object(x))) x <- table_matrix(input)
   lapply(seq_len(nstart), function(number) {
     start <- as_start(init(x, k), input, "init(x, k)", engine, call)
     if (nrow(start) != k) {

@@ -42,7 +42,7 @@ spherical_kmeans <- function(x, centers, ..., iter.max = 10000L, nstart = 4L, ef
   check_data_and_centers(missing(x) || missing(centers), call)
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
-  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
   input <- input_directions(input, engine, call)
   plan <- plan_model(centers, iter.max, nstart, effort, formals(), input, engine, call)
   if (!is.null(plan$start)) {
@@ -78,7 +78,7 @@ as_directions <- function(table, scale, arg, engine, call) {
       x = paste0("Row {found$zero}", if (!is.null(name)) " ({.val {name}})", " is all zeros.")
     ))
   }
-  table$values <- found$values
+  if (is_sparse(table$values)) table$values@x <- found$values else table$values <- found$values
   table
 }
 

@@ -19,6 +19,7 @@
 #' | `swiftmeans_error_infinite` | A value is infinite. |
 #' | `swiftmeans_error_weights` | The weights are not valid. |
 #' | `swiftmeans_error_too_few_rows` | There are fewer distinct rows than clusters. |
+#' | `swiftmeans_error_limit` | The rows, or the k x d values of the centres, exceed 2^31 - 1. |
 #' | `swiftmeans_error_sizes` | The limits of [balanced_kmeans()] cannot be met. |
 #' | `swiftmeans_error_coordinates` | The fit is of a `dist`, and so has no coordinates. |
 #' | `swiftmeans_error_phi` | The `phi` of [kphi_means()] is not a finite, rising function. |

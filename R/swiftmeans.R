@@ -24,7 +24,7 @@
 #'
 #' @param x A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 #'   formula such as `~ age + log(income)` or `~ . - id`, which picks columns of `data`. Logical
-#'   columns count as 0 and 1.
+#'   columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.
 #' @param centers The number of clusters, or starting centres, one per row, in the data's units.
 #'   A matrix or data frame is always centres, and named columns are matched by name.
 #' @param iter.max The most iterations of one descent. Under `"auto"`, a start that reaches it is
@@ -117,7 +117,7 @@ swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
   )
   engine <- new_engine(threads, call)
   if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
-  input <- prepare_input(x, data, weights, scale, na.action, engine, call)
+  input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
   plan <- if (is.null(dim(centers)) && length(centers) <= 1L) {
     plan_seeded(plan, check_count(centers, "centers", call), init, input, engine, call)
   } else {

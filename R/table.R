@@ -1,16 +1,22 @@
-# A table is the user's data as the engine reads it: `values`, which is a double matrix or a list
-# of double columns, with `n`, `d`, and the `names` and `row_names` that it had. Doubles are never
-# copied.
+# A table is the user's data as the engine reads it: `values`, which is a double matrix, a list of
+# double columns or a dgCMatrix, with `n`, `d`, and the `names` and `row_names` that it had. Doubles
+# are never copied.
 new_table <- function(values, n, d, names, row_names) {
   list(values = values, n = n, d = d, names = names, row_names = row_names)
 }
 
-as_table <- function(x, arg, call) {
+# `sparse` says whether the caller can take a sparse table.
+as_table <- function(x, arg, call, sparse = FALSE) {
   if (is.object(x) || !is.double(x) || !is.matrix(x)) {
     if (is.data.frame(x)) {
       return(frame_table(x, arg, call))
     }
+    if (sparse && is_sparse(x)) {
+      return(sparse_table(x, arg, call))
+    }
+    if (isS4(x) && methods::is(x, "denseMatrix")) x <- as.matrix(x)
     check_array(x, arg, call)
+    check_row_limit(NROW(x), call)
     if (!is.matrix(x)) {
       return(new_table(list(as_doubles(x, arg, call)), length(x), 1L, NULL, names(x)))
     }
@@ -110,12 +116,21 @@ table_matrix <- function(table, rows = seq_len(table$n)) {
   values <- table$values
   cells <- if (is.list(values)) {
     unlist(lapply(values, .subset, rows), use.names = FALSE)
+  } else if (is_sparse(values)) {
+    as.vector(values[rows, , drop = FALSE])
   } else {
     .subset(values, rows, seq_len(table$d))
   }
   dim(cells) <- c(length(rows), table$d)
   if (!is.null(table$names)) dimnames(cells) <- list(NULL, table$names)
   cells
+}
+
+# A table of some rows, which is sparse if this one is.
+table_rows <- function(table, rows) {
+  sparse <- is_sparse(table$values)
+  values <- if (sparse) table$values[rows, , drop = FALSE] else table_matrix(table, rows)
+  new_table(values, length(rows), table$d, table$names, NULL)
 }
 
 column_label <- function(table, j) {

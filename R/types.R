@@ -36,6 +36,8 @@ time_hint <- c(i = "To cluster on a date or a time, convert it with {.fn as.nume
 conversion_hint <- function(x) {
   if (is_time(x)) {
     time_hint
+  } else if (is_sparse(x)) {
+    sparse_hint
   } else if (length(dim(x)) == 2L && is.object(x)) {
     c(i = "Convert it with {.fn as.matrix}.")
   }

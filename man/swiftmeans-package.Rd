@@ -31,6 +31,7 @@ message \code{swiftmeans_message}. A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_error_infinite} \tab A value is infinite. \cr
    \code{swiftmeans_error_weights} \tab The weights are not valid. \cr
    \code{swiftmeans_error_too_few_rows} \tab There are fewer distinct rows than clusters. \cr
+   \code{swiftmeans_error_limit} \tab The rows, or the k x d values of the centres, exceed 2^31 - 1. \cr
    \code{swiftmeans_error_sizes} \tab The limits of \code{\link[=balanced_kmeans]{balanced_kmeans()}} cannot be met. \cr
    \code{swiftmeans_error_coordinates} \tab The fit is of a \code{dist}, and so has no coordinates. \cr
    \code{swiftmeans_error_phi} \tab The \code{phi} of \code{\link[=kphi_means]{kphi_means()}} is not a finite, rising function. \cr

@@ -10,8 +10,13 @@
 
 namespace swiftmeans {
 
-// `values` is a double matrix or a list of double columns, which R has checked.
+// `values` is a double matrix, a list of double columns or a dgCMatrix, which R has checked.
 inline Table as_table(SEXP values) {
+  if (TYPEOF(values) == S4SXP) {
+    const auto slot = [values](const char* name) { return R_do_slot(values, Rf_install(name)); };
+    return Table::compressed(REAL_RO(slot("x")), INTEGER_RO(slot("i")), INTEGER_RO(slot("p")),
+                             INTEGER_RO(slot("Dim"))[0], INTEGER_RO(slot("Dim"))[1]);
+  }
   if (Rf_isMatrix(values) == TRUE)
     return Table::by_column(REAL_RO(values), Rf_nrows(values), Rf_ncols(values));
   Table table{{}, Rf_xlength(VECTOR_ELT(values, 0))};

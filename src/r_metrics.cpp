@@ -119,12 +119,13 @@ Rcpp::List cpp_fuzzy(const Rcpp::List& input, const Rcpp::List& plan, double m, 
                        [&](double score) { return fitter.data().unscale_squares(score); });
 }
 
-// The rows at unit length, and the first row of zeros or else 0.
+// The stored values of the rows at unit length, and the first row of zeros or else 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_directions(SEXP values, SEXP scale, const Rcpp::List& settings) {
   Engine engine(settings);
   const Table table = as_table(values);
-  Rcpp::NumericMatrix out = Rcpp::no_init(static_cast<int>(table.n), static_cast<int>(table.d()));
+  Rcpp::NumericVector out = Rcpp::no_init(table.stored(table.d()));
+  if (!table.sparse()) out.attr("dim") = Rcpp::Dimension(table.n, table.d());
   const Index zero = find_directions(table, as_vector(scale), out.begin(), engine.team);
   return Rcpp::List::create(Rcpp::Named("values") = out,
                             Rcpp::Named("zero") = static_cast<int>(zero + 1));

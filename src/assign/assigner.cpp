@@ -9,10 +9,12 @@ constexpr Index kMostBounds = (Index{480} << 20) / sizeof(float);
 
 // A group's bound pays when the products that it can save outweigh its upkeep. Groups change no
 // label, so this rule is only a matter of speed.
-Index group_size_for(Index n, Index d, Index k) {
+Index group_size_for(const Rows& rows, Index k) {
+  const Index n = rows.n();
+  const Index d = rows.d();
   const Index by_cost = std::min<Index>(ceil_div(1500, d + 2), 96);
   const Index by_memory = ceil_div(k, std::max<Index>(1, kMostBounds / round_up(n, kBlockRows)));
-  const bool cheap_to_scan = k * std::max<Index>(d + 2, 16) <= 4000;
+  const bool cheap_to_scan = rows.sparse() || k * std::max<Index>(d + 2, 16) <= 4000;
   return cheap_to_scan ? one_group(k) : round_up(std::max(by_cost, by_memory), kPanelWidth);
 }
 
@@ -54,19 +56,19 @@ void Assigner::set_label(Index row, int label) {
 }
 
 Index Assigner::follow(const Matrix& centers, double margin, Team& team) {
-  panels_.update(centers, nullptr, 1);
+  panels_.update(centers, nullptr, 1, team);
   return pass(Job::kFollow, margin, team);
 }
 
 void Assigner::follow_gains(const Partition& partition, Team& team) {
-  panels_.update(partition.centers(), partition.masses().data(), rows_->heaviest());
+  panels_.update(partition.centers(), partition.masses().data(), rows_->heaviest(), team);
   partition_ = &partition;
   pass(Job::kFollow, 0, team);
   partition_ = nullptr;
 }
 
 void Assigner::refresh(const Matrix& centers, double margin, Team& team) {
-  panels_.update(centers, nullptr, 1);
+  panels_.update(centers, nullptr, 1, team);
   pass(Job::kRefresh, margin, team);
 }
 
@@ -94,7 +96,7 @@ Index Assigner::pass(Job job, double margin, Team& team) {
   ScreenCenters centers = panels_.view(margin);
   if (job == Job::kRefresh) centers.sure_margin = 0;
   const Index blocks = ceil_div(rows_->n(), kBlockRows);
-  const Index work = rows_->n() * (8 + panels_.k() * (rows_->d() + 4) / 32);
+  const Index work = rows_->n() * (8 + panels_.k() * (rows_->points().width() + 4) / 32);
   team.run(blocks, work,
            [&](Index block, Index worker) { screen_block(block, centers, job, scratch_[worker]); });
   labelled_ = true;
@@ -123,7 +125,8 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
                            lower_.data() + lower_at(first, 0), stride_};
   if (scratch.marks.empty()) {
     scratch.marks.resize(panels_.groups() * kBlockRows / 64);
-    scratch.tile = Buffer<float>(round_up(rows_->d(), 4) * kMaxLanes);
+    scratch.tile = Buffer<float>(rows_->sparse() ? 2 * round_up(panels_.k(), kMaxLanes)
+                                                 : round_up(rows_->d(), 4) * kMaxLanes);
   }
   Finding findings[kBlockRows];
   const Index count = rows_->kernels().screen(
@@ -143,6 +146,24 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
   }
 }
 
+// The lowest label wins a tie. Running centres carry rounding of their own, so under Hartigan's
+// rule the other clusters also tie when that is all that parts them.
+Index Assigner::cheapest(Index own, const Scratch& scratch) const {
+  const double* costs = scratch.costs.data();
+  const auto rank = [&](Index slot, bool rough) {
+    return std::pair(rough ? coarse(costs[slot]) : costs[slot], panels_.label_in(slot));
+  };
+  Index best = own;
+  for (const Span& span : scratch.spans) {
+    for (Index slot = span.first; slot < span.last; ++slot) {
+      if (costs[slot] > costs[own]) continue;
+      const bool rough = partition_ != nullptr && best != own && slot != own;
+      if (rank(slot, rough) < rank(best, rough)) best = slot;
+    }
+  }
+  return best;
+}
+
 // Scans, in double, the groups whose lower bound is within `reach`, and resets the row's bounds.
 void Assigner::settle(Index row, float reach, Scratch& scratch) {
   if (partition_ != nullptr && partition_->anchors(row, label(row))) return;
@@ -157,14 +178,7 @@ void Assigner::settle(Index row, float reach, Scratch& scratch) {
   const double own_distance = exact_costs(row, scratch);
   double* costs = scratch.costs.data();
 
-  Index best = own;
-  for (const Span& span : scratch.spans) {
-    for (Index slot = span.first; slot < span.last; ++slot) {
-      const bool wins_tie =
-          costs[slot] == costs[best] && panels_.label_in(slot) < panels_.label_in(best);
-      if (costs[slot] < costs[best] || wins_tie) best = slot;
-    }
-  }
+  const Index best = cheapest(own, scratch);
   const double upper = std::sqrt(best == own ? own_distance : costs[best]);
   costs[best] = kInfinity;
   const double zoom = rows_->points().zoom();
@@ -180,15 +194,24 @@ void Assigner::settle(Index row, float reach, Scratch& scratch) {
   if (margin_ > 0 && runner_up <= upper + margin_ + rounding) ++scratch.ties;
 }
 
+void Assigner::exact_distances(Index row, Scratch& scratch) const {
+  scratch.costs.resize(panels_.table().padded());
+  if (rows_->sparse()) {
+    panels_.sparse().distances(rows_->entries(row), scratch.costs.data());
+    if (partition_ == nullptr)
+      panels_.sparse().order_ties(rows_->entries(row), scratch.costs.data());
+    return;
+  }
+  scratch.row.resize(rows_->d());
+  rows_->read(row, scratch.row.data());
+  for (const Span& span : scratch.spans)
+    panels_.table().distances(scratch.row.data(), span.first, span.last, scratch.costs.data());
+}
+
 // Fills the costs of the scratch's spans, and returns the squared distance to the row's own centre.
 double Assigner::exact_costs(Index row, Scratch& scratch) const {
-  scratch.row.resize(rows_->d());
-  scratch.costs.resize(panels_.table().padded());
+  exact_distances(row, scratch);
   double* costs = scratch.costs.data();
-  rows_->read(row, scratch.row.data());
-  for (const Span& span : scratch.spans) {
-    panels_.table().distances(scratch.row.data(), span.first, span.last, costs);
-  }
   const double own_distance = costs[slots_[row]];
   if (partition_ == nullptr) return own_distance;
   const double weight = rows_->weight(row);

@@ -9,15 +9,15 @@
 
 namespace swiftmeans {
 
-// How many centres share a lower bound when n rows keep bounds.
-Index group_size_for(Index n, Index d, Index k);
+// How many centres share a lower bound when these rows keep bounds.
+Index group_size_for(const Rows& rows, Index k);
 
 class Assigner {
  public:
   // Starts with no labels: call start() or adopt().
   Assigner(const Rows& rows, const Matrix& centers, Index group_size);
   Assigner(const Rows& rows, const Matrix& centers)
-      : Assigner(rows, centers, group_size_for(rows.n(), rows.d(), centers.rows())) {}
+      : Assigner(rows, centers, group_size_for(rows, centers.rows())) {}
 
   // Labels each row with the nearest of the constructor's centres, the lowest number on a tie.
   void start(Team& team);
@@ -66,6 +66,8 @@ class Assigner {
   void screen_block(Index block, const ScreenCenters& centers, Job job, Scratch& scratch);
   void clear_block(Index block);
   void settle(Index row, float reach, Scratch& scratch);
+  [[nodiscard]] Index cheapest(Index own, const Scratch& scratch) const;
+  void exact_distances(Index row, Scratch& scratch) const;
   double exact_costs(Index row, Scratch& scratch) const;
   void forget(Index row, Index old_slot);
   [[nodiscard]] Index lower_at(Index row, Index group) const {

@@ -27,7 +27,11 @@ void arrange(const Matrix& centers, int* labels, Index count, Index group_size) 
 
 // In units of 2^-24 * (|row|^2 + |centre|^2): 2 for each addition to a sum that holds the norms and
 // 1 for each to a partial sum, 4 for rounding both points, and the rest for the norms.
-float rounding_bound(Index d) {
+// The scan of sparse rows bounds its products itself, and R's sum of d doubles errs too.
+float rounding_bound(const Points& points) {
+  const Index d = points.d();
+  if (points.sparse())
+    return static_cast<float>(12 * kFloatUnit + 2 * kEpsilon * static_cast<double>(d));
   const Index units = std::min(2 * d, kSumLength) + 2 * (d / kSumLength) + 16;
   return static_cast<float>(static_cast<double>(units) * kFloatUnit);
 }
@@ -40,9 +44,11 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
       label_in_(sequence(0, centers.rows())),
       slot_of_(centers.rows()),
       previous_(centers),
-      table_(points.kernels(), centers.rows(), centers.cols()),
-      rounding_(rounding_bound(centers.cols())),
-      panels_(round_up(k(), kPanelWidth) * centers.cols(), 0.0F),
+      table_(points.kernels(), k(), points.sparse() ? 0 : points.d()),
+      sparse_(points.sparse() ? k() : 0, points.d()),
+      width_(points.sparse() ? round_up(k(), kMaxLanes) : kPanelWidth),
+      rounding_(rounding_bound(points)),
+      panels_(round_up(k(), width_) * centers.cols(), 0.0F),
       norms_(k() + kMaxLanes, kFarAway),
       shifts_(norms_.size()),
       inverse_mass_(norms_.size()),
@@ -57,29 +63,26 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
   while (place_mask_ + 1 < std::min(group_size, round_up(k(), 4))) place_mask_ += place_mask_ + 1;
   for (int slot = 0; slot < k(); ++slot) {
     slot_of_[label_in_[slot]] = slot;
-    place(slot, centers[label_in_[slot]]);
+    place(slot);
   }
 }
 
 // A cost's root is the distance times 1 / sqrt(1 + weight / mass). When a cluster loses mass that
 // factor shrinks, and most for the heaviest row.
-void CenterPanels::update(const Matrix& centers, const double* masses, double heaviest) {
-  const Index d = centers.cols();
+void CenterPanels::update(const Matrix& centers, const double* masses, double heaviest,
+                          Team& team) {
+  // Whole panels of both kinds, so that threads share no cache line.
+  const Index run = points_->sparse() ? kMaxLanes : std::lcm(kPanelWidth, kTableWidth);
+  team.run_blocks(k(), run, 4 * centers.cols(), [&](Index first, Index last) {
+    for (Index slot = first; slot < last; ++slot) follow(slot, centers[label_in_[slot]]);
+  });
   hartigan_ = masses != nullptr;
   for (Index g = 0; g < groups(); ++g) {
     float largest_shift = 0;
     double least_ratio = 1;
     for (Index slot = g * group_size_; slot < std::min(k(), (g + 1) * group_size_); ++slot) {
       const int label = label_in_[slot];
-      shifts_[slot] = 0;
-      if (!std::equal(centers[label], centers[label + 1], previous_[label])) {
-        shifts_[slot] = float_above(
-            std::sqrt(RowMath(points_->kernels()).distance2(centers[label], previous_[label], d)) *
-            points_->zoom());
-        largest_shift = std::max(largest_shift, shifts_[slot]);
-        previous_.set_row(label, centers[label]);
-        place(slot, centers[label]);
-      }
+      largest_shift = std::max(largest_shift, shifts_[slot]);
       const auto inverse = static_cast<float>(hartigan_ ? std::min(1 / masses[label], 1e35) : 0);
       if (inverse > inverse_mass_[slot]) {
         least_ratio =
@@ -112,17 +115,29 @@ ScreenCenters CenterPanels::view(double margin) const {
           lead};
 }
 
-void CenterPanels::place(Index slot, const double* center) {
-  table_.set(slot, center);
+void CenterPanels::follow(Index slot, const double* center) {
   const Index d = points_->d();
-  const Index lane = slot % kPanelWidth;
+  double* previous = previous_[label_in_[slot]];
+  shifts_[slot] = 0;
+  if (std::equal(center, center + d, previous)) return;
+  const double shift = std::sqrt(RowMath(points_->kernels()).distance2(center, previous, d));
+  shifts_[slot] = float_above(shift * points_->zoom());
+  std::copy_n(center, d, previous);
+  place(slot);
+}
+
+void CenterPanels::place(Index slot) {
+  const double* center = previous_[label_in_[slot]];
+  points_->sparse() ? sparse_.set(slot, center) : table_.set(slot, center);
+  const Index d = points_->d();
+  const Index lane = points_->sparse() ? slot : slot % kPanelWidth;
   const double* origin = points_->origin();
   const double zoom = points_->zoom();
   const double norm = RowMath(points_->kernels()).distance2(center, origin, d) * zoom * zoom;
   const bool near = norm < kFarAway;
   float* panel = panels_.data() + (slot - lane) * d + lane;
-  for (Index j = 0; j < d; ++j) {
-    panel[j * kPanelWidth] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
+  for (Index j = 0, width = width_; j < d; ++j) {
+    panel[j * width] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
   }
   norms_[slot] = near ? static_cast<float>(norm * (1 - rounding_)) : kFarAway / 4;
 }

@@ -2,6 +2,7 @@
 #ifndef SWIFTMEANS_ASSIGN_CENTER_PANELS_H
 #define SWIFTMEANS_ASSIGN_CENTER_PANELS_H
 
+#include "assign/sparse_centers.h"
 #include "data/points.h"
 #include "kernel/center_table.h"
 
@@ -20,7 +21,7 @@ class CenterPanels {
 
   // `masses` is null for plain distances; otherwise rows of weight up to `heaviest` are scored by
   // Hartigan's costs.
-  void update(const Matrix& centers, const double* masses, double heaviest);
+  void update(const Matrix& centers, const double* masses, double heaviest, Team& team);
 
   // `margin` is in working units.
   [[nodiscard]] ScreenCenters view(double margin) const;
@@ -30,11 +31,13 @@ class CenterPanels {
   [[nodiscard]] Index group_size() const { return group_size_; }
   [[nodiscard]] int label_in(Index slot) const { return label_in_[slot]; }
   [[nodiscard]] int slot_of(Index label) const { return slot_of_[label]; }
-  // By slot.
+  // By slot, for dense and for sparse rows.
   [[nodiscard]] const CenterTable& table() const { return table_; }
+  [[nodiscard]] const SparseCenters& sparse() const { return sparse_; }
 
  private:
-  void place(Index slot, const double* center);
+  void follow(Index slot, const double* center);
+  void place(Index slot);
 
   const Points* points_;
   Index group_size_;
@@ -42,6 +45,8 @@ class CenterPanels {
   std::vector<int> slot_of_;
   Matrix previous_;  // by label
   CenterTable table_;
+  SparseCenters sparse_;
+  Index width_;  // of a panel
   float rounding_;
   bool hartigan_ = false;
   Buffer<float> panels_;

@@ -1,6 +1,8 @@
 #include "assign/nearest.h"
 
 #include "assign/assigner.h"
+#include "data/dataset.h"
+#include "partition/squares.h"
 
 namespace swiftmeans {
 namespace {
@@ -77,14 +79,56 @@ class BlockScorer {
   std::vector<int> close_;
 };
 
+// Scores finite sparse rows, in a frame that spans them and the centres.
+void score_sparse(const Table& table, const Matrix& centers, Frame frame, const Kernels& kernels,
+                  const NearestOutput& out, Team& team) {
+  const Dataset data(table, std::move(frame), nullptr, kernels, team);
+  const Matrix working = data.frame().to_working(centers);
+  const auto write = [&](const std::vector<double>& squares, double* to) {
+    for (const double sum : squares) *to++ = std::ldexp(std::sqrt(sum), -data.frame().exponent());
+  };
+  const std::vector<int> labels = nearest_labels(data.rows(), working, team);
+  for (Index i = 0; i < table.n; ++i) out.labels[i] = labels[i] + 1;
+  if (out.own_distances != nullptr)
+    write(own_distances(data.rows(), labels, working, team), out.own_distances);
+  for (int c = 0; out.all_distances != nullptr && c < centers.rows(); ++c) {
+    write(own_distances(data.rows(), std::vector<int>(table.n), working.take({c}), team),
+          out.all_distances + c * table.n);
+  }
+}
+
+void find_nearest_sparse(const Table& table, const Matrix& centers, std::vector<Range> spans,
+                         const std::vector<double>& deviations, const Kernels& kernels,
+                         const NearestOutput& out, Team& team) {
+  const std::vector<Range> ranges = column_ranges(table, kernels, team);
+  if (std::all_of(ranges.begin(), ranges.end(), [](const Range& range) { return range.finite; })) {
+    for (Index j = 0; j < table.d(); ++j) spans[j] = spans[j].joined(ranges[j]);
+    score_sparse(table, centers, Frame(spans, deviations, false), kernels, out, team);
+    return;
+  }
+  const double* values = table.columns[0];
+  std::vector<double> finite(table.stored(table.d()));
+  for (Index e = 0; e < length(finite); ++e) finite[e] = std::isfinite(values[e]) ? values[e] : 0;
+  find_nearest_sparse(
+      Table::compressed(finite.data(), table.rows, table.starts, table.n, table.d()), centers,
+      std::move(spans), deviations, kernels, out, team);
+  for (Index e = 0; e < length(finite); ++e) {
+    if (!std::isfinite(values[e])) out.labels[table.rows[e]] = out.missing_label;
+  }
+}
+
 }  // namespace
 
 void find_nearest(const Table& table, const Matrix& centers, const std::vector<double>& deviations,
                   const Kernels& kernels, const NearestOutput& out, Team& team) {
-  // The frame comes from the centres, so a row's result does not depend on the rows beside it.
+  if (table.n == 0) return;
   const Matrix by_column = centers.transposed();
   const Table center_table = Table::by_column(by_column[0], centers.rows(), centers.cols());
-  const Frame frame(column_ranges(center_table, kernels, team), deviations, false);
+  const std::vector<Range> spans = column_ranges(center_table, kernels, team);
+  if (table.sparse())
+    return find_nearest_sparse(table, centers, spans, deviations, kernels, out, team);
+  // The frame comes from the centres, so a row's result does not depend on the rows beside it.
+  const Frame frame(spans, deviations, false);
   const Points points(table, frame, kernels, middle_of(center_table, frame));
   const Matrix working = frame.to_working(centers);
   // In a single group, a centre's slot is its number.

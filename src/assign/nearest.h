@@ -1,4 +1,4 @@
-// Fixed centres against any rows, a block at a time and with no copy of the table.
+// Fixed centres against any rows, with no copy of a dense table.
 #ifndef SWIFTMEANS_ASSIGN_NEAREST_H
 #define SWIFTMEANS_ASSIGN_NEAREST_H
 

@@ -7,9 +7,9 @@ std::vector<double> middle_of(const Table& table, const Frame& frame) {
   std::vector<double> middle(table.d());
   std::vector<double> sample(count);
   for (Index j = 0; j < table.d(); ++j) {
-    for (Index i = 0; i < count; ++i) {
-      sample[i] = frame.to_working(table.columns[j][(2 * i + 1) * table.n / (2 * count)], j);
-    }
+    const Column column = table.column(j);
+    for (Index i = 0; i < count; ++i)
+      sample[i] = frame.to_working(column.at((2 * i + 1) * table.n / (2 * count)), j);
     std::sort(sample.begin(), sample.end());
     const bool about_zero = sample[count / 8] < 0 && sample[count - 1 - count / 8] > 0;
     middle[j] = about_zero ? 0 : sample[count / 2];
@@ -23,14 +23,38 @@ Points::Points(const Table& table, const Frame& frame, const Kernels& kernels,
       frame_(frame),
       kernels_(kernels),
       d_(table.d()),
+      width_(table.sparse() ? table.stored(d_) / (table.n + 1) + 1 : d_),
       origin_(std::move(origin)),
       zoom_(frame.spread() > 0 ? std::ldexp(1.0, -std::max(std::ilogb(frame.spread()), -1000)) : 1),
       unzoom_(1 / zoom_) {}
 
 void Points::load(Team& team) {
+  norms_ = Buffer<float>(size());
+  sparse() ? load_sparse(team) : load_dense(team);
+}
+
+void Points::load_sparse(Team& team) {
+  sparse_rows_ = SparseRows(table_, size(), origin(), team);
+  const Index* starts = sparse_rows_.starts();
+  double* values = sparse_rows_.values();
+  floats_ = Buffer<float>(starts[size()]);
+  team.run_blocks(size(), kBlockRows, 4 * width_, [&](Index first, Index last) {
+    for (Index row = first; row < last; ++row) {
+      double norm = 0;
+      for (Index e = starts[row]; e < starts[row + 1]; ++e) {
+        const Index j = sparse_rows_.columns()[e];
+        values[e] = frame_.to_working(values[e], j);
+        floats_[e] = static_cast<float>((values[e] - origin_[j]) * zoom_);
+        norm += square(floats_[e]);
+      }
+      norms_[row] = static_cast<float>(norm);
+    }
+  });
+}
+
+void Points::load_dense(Team& team) {
   // The kernels read a few floats beyond a row.
   floats_ = Buffer<float>(size() * d_ + kMaxLanes);
-  norms_ = Buffer<float>(size());
   std::atomic<bool> exact{true};
   team.run_blocks(size(), kBlockRows, 2 * d_, [&](Index first, Index last) {
     if (!kernels_.pack(columns(first, last), floats_.data() + first * d_, norms_.data() + first) &&

@@ -2,9 +2,8 @@
 #ifndef SWIFTMEANS_DATA_POINTS_H
 #define SWIFTMEANS_DATA_POINTS_H
 
-#include "data/table.h"
+#include "data/sparse_rows.h"
 #include "kernel/row_math.h"
-#include "support/buffer.h"
 
 namespace swiftmeans {
 
@@ -12,7 +11,8 @@ namespace swiftmeans {
 // its column, so counts, pixels and float32 data lose nothing when centred on it.
 std::vector<double> middle_of(const Table& table, const Frame& frame);
 
-// A float is (working value - origin) * zoom, which is about 1 at the data's edge.
+// A float is (working value - origin) * zoom, which is about 1 at the data's edge. A sparse table
+// has one for each entry of its rows; the cells without an entry are zero as floats too.
 class Points {
  public:
   // Without load(), there are no floats, and rows can only be read from the columns.
@@ -35,6 +35,21 @@ class Points {
   [[nodiscard]] const float* norms() const { return norms_.data(); }
   [[nodiscard]] bool floats_are_exact() const { return exact_; }
 
+  [[nodiscard]] bool sparse() const { return table_.sparse(); }
+  [[nodiscard]] const SparseRows& sparse_rows() const { return sparse_rows_; }
+  // How many values a row stores, on average.
+  [[nodiscard]] Index width() const { return width_; }
+  [[nodiscard]] SparseRow entries(Index row, bool from_floats) const {
+    const SparseRow stored = sparse_rows_[row];
+    if (!from_floats) return stored;
+    return {stored.columns, stored.count, nullptr, float_entries(row).values, origin(), unzoom_};
+  }
+  [[nodiscard]] Entries<float> float_entries(Index row) const {
+    const SparseRow stored = sparse_rows_[row];
+    return {stored.columns, floats() + sparse_rows_.starts()[row], stored.count};
+  }
+
+  // The rest is for dense tables.
   [[nodiscard]] const double* cell(Index row, Index j) const { return table_.columns[j] + row; }
 
   // Both write the working values of columns first, ..., last - 1 to out[0], out[1], ...
@@ -66,13 +81,18 @@ class Points {
   }
 
  private:
+  void load_dense(Team& team);
+  void load_sparse(Team& team);
+
   const Table& table_;
   const Frame& frame_;
   const Kernels& kernels_;
   Index d_;
+  Index width_;
   std::vector<double> origin_;
   double zoom_;
   double unzoom_;
+  SparseRows sparse_rows_;
   Buffer<float> floats_;
   Buffer<float> norms_;
   bool exact_ = false;

@@ -10,7 +10,10 @@ class Rows {
  public:
   // Weights are positive, or empty when all are 1.
   explicit Rows(const Points& points, std::vector<double> weights = {})
-      : points_(&points), n_(points.size()), from_floats_(points.floats_are_exact()) {
+      : points_(&points),
+        n_(points.size()),
+        sparse_(points.sparse()),
+        from_floats_(points.floats_are_exact()) {
     set_weights(std::move(weights));
   }
 
@@ -50,6 +53,7 @@ class Rows {
 
   [[nodiscard]] Index n() const { return n_; }
   [[nodiscard]] Index d() const { return points_->d(); }
+  [[nodiscard]] bool sparse() const { return sparse_; }
   [[nodiscard]] const Points& points() const { return *points_; }
   [[nodiscard]] const Kernels& kernels() const { return points_->kernels(); }
   [[nodiscard]] RowMath math() const { return RowMath(kernels()); }
@@ -62,8 +66,15 @@ class Rows {
   [[nodiscard]] Index strip() const { return from_floats_ ? kLongestStrip : 8; }
   static constexpr Index kLongestStrip = 1024;
 
+  // For sparse rows, which cost their entries here and all their columns in read().
+  [[nodiscard]] SparseRow entries(Index row) const {
+    return points_->entries(stored_at(row), from_floats_);
+  }
+
   void read(Index row, Index first, Index last, double* out) const {
-    if (from_floats_) {
+    if (sparse_) {
+      expand(row, first, last, out);
+    } else if (from_floats_) {
       points_->read_floats(stored_at(row), first, last, out);
     } else {
       points_->read_columns(stored_at(row), first, last, out);
@@ -71,6 +82,7 @@ class Rows {
   }
   // Inlined by force, since a compiler drops calls that have no effect.
   [[gnu::always_inline]] void prefetch(Index row, Index first, Index last) const {
+    if (sparse_) return;
     const Index at = stored_at(row);
     if (from_floats_) {
       for (Index j = first; j < last; j += 16) __builtin_prefetch(points_->floats() + at * d() + j);
@@ -79,6 +91,20 @@ class Rows {
     }
   }
   void read(Index row, double* out) const { read(row, 0, d(), out); }
+
+  [[nodiscard]] bool equal(Index a, Index b) const {
+    if (sparse_) return entries(a) == entries(b);
+    constexpr Index kWidth = 16;
+    double x[kWidth];
+    double y[kWidth];
+    for (Index first = 0; first < d(); first += kWidth) {
+      const Index width = std::min(kWidth, d() - first);
+      read(a, first, first + width, x);
+      read(b, first, first + width, y);
+      if (!std::equal(x, x + width, y)) return false;
+    }
+    return true;
+  }
 
   [[nodiscard]] Matrix take(const std::vector<int>& members) const {
     Matrix taken(length(members), d());
@@ -93,14 +119,22 @@ class Rows {
             weighted() ? weights_.data() + first : nullptr,
             first,
             last - first,
-            d()};
+            d(),
+            sparse_ ? points_->sparse_rows().starts() : nullptr,
+            points_->sparse_rows().columns()};
   }
 
   [[nodiscard]] Index stored_at(Index row) const { return index_.empty() ? row : index_[row]; }
 
  private:
+  // Kept apart, so that the reading of dense rows stays small enough to inline.
+  [[gnu::noinline]] void expand(Index row, Index first, Index last, double* out) const {
+    entries(row).expand(first, last, out);
+  }
+
   const Points* points_;
   Index n_;
+  bool sparse_;
   bool from_floats_;
   std::vector<int> index_;
   std::vector<double> weights_;

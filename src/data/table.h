@@ -1,15 +1,46 @@
-// The caller's columns, read in place, and the units that the core works in.
+// The caller's columns, dense or sparse, read in place.
 #ifndef SWIFTMEANS_DATA_TABLE_H
 #define SWIFTMEANS_DATA_TABLE_H
 
-#include "kernel/kernels.h"
+#include "data/frame.h"
 #include "support/team.h"
 
 namespace swiftmeans {
 
+// The stored values of one column. The other rows hold zero.
+struct Column {
+  const double* values;
+  const int* rows;  // ascending; null when every row is stored
+  Index count;
+
+  [[nodiscard]] Index row(Index entry) const { return rows != nullptr ? rows[entry] : entry; }
+  // The first entry in or after a row.
+  [[nodiscard]] Index find(Index row) const {
+    return rows != nullptr ? std::lower_bound(rows, rows + count, row) - rows : row;
+  }
+  [[nodiscard]] double at(Index wanted) const {
+    const Index entry = find(wanted);
+    return entry < count && row(entry) == wanted ? values[entry] : 0;
+  }
+
+  // Calls visit(row, entry) for the entries in rows first, ..., last - 1.
+  template <class Visit>
+  void for_entries(Index first, Index last, const Visit& visit) const {
+    if (rows == nullptr) {
+      for (Index i = first; i < last; ++i) visit(i, i);
+      return;
+    }
+    for (Index entry = find(first); entry < count && rows[entry] < last; ++entry)
+      visit(rows[entry], entry);
+  }
+};
+
 struct Table {
   std::vector<const double*> columns;
   Index n = 0;
+  // In a sparse table, column j has entries starts[j], ..., starts[j + 1] - 1 of `rows`.
+  const int* starts = nullptr;
+  const int* rows = nullptr;
 
   // A matrix stored by column, as R stores it.
   static Table by_column(const double* values, Index n, Index d) {
@@ -18,7 +49,24 @@ struct Table {
     return table;
   }
 
+  static Table compressed(const double* values, const int* rows, const int* starts, Index n,
+                          Index d) {
+    Table table{std::vector<const double*>(d), n, starts, rows};
+    for (Index j = 0; j < d; ++j) table.columns[j] = values + starts[j];
+    return table;
+  }
+
   [[nodiscard]] Index d() const { return length(columns); }
+  [[nodiscard]] bool sparse() const { return starts != nullptr; }
+  // How many values the first j columns store.
+  [[nodiscard]] Index stored(Index j) const { return sparse() ? starts[j] : j * n; }
+  [[nodiscard]] Column column(Index j) const {
+    return {columns[j], sparse() ? rows + starts[j] : nullptr, stored(j + 1) - stored(j)};
+  }
+  // Rows that hold some 16 values of each column, which repay the search for them.
+  [[nodiscard]] Index block_rows() const {
+    return sparse() ? std::max<Index>(4096, 16 * d() * n / (stored(d()) + 1)) : 256;
+  }
 };
 
 std::vector<Range> column_ranges(const Table& table, const Kernels& kernels, Team& team);
@@ -26,40 +74,6 @@ std::vector<Range> column_ranges(const Table& table, const Kernels& kernels, Tea
 // Standard deviations in which a whole weight counts as that many rows; 0 for a constant column.
 std::vector<double> column_deviations(const Table& table, const std::vector<Range>& ranges,
                                       const double* weights, Team& team);
-
-// A working value is (x - shift) * scale. Without standardising, the scale is one power of two and
-// most shifts are zero, so sums and distances round exactly as they would on x.
-class Frame {
- public:
-  // `ranges` span the values; `deviations` is empty, or holds each column's divisor.
-  Frame(const std::vector<Range>& ranges, const std::vector<double>& deviations, bool may_shift);
-
-  [[nodiscard]] const double* shift() const { return shift_.data(); }
-  [[nodiscard]] const double* scale() const { return scale_.data(); }
-  [[nodiscard]] double to_working(double x, Index j) const { return (x - shift_[j]) * scale_[j]; }
-  [[nodiscard]] double to_data(double value, Index j) const {
-    return value / scale_[j] + shift_[j];
-  }
-
-  [[nodiscard]] Matrix to_working(Matrix points) const;
-  [[nodiscard]] Matrix to_data(Matrix points) const;
-
-  // Working distances are 2^exponent() times the caller's.
-  [[nodiscard]] int exponent() const { return exponent_; }
-  // The widest column's range, and a bound on the norm of any row, in working units.
-  [[nodiscard]] double spread() const { return spread_; }
-  [[nodiscard]] double magnitude() const { return magnitude_; }
-  // The columns that are not constant.
-  [[nodiscard]] const std::vector<int>& varying() const { return varying_; }
-
- private:
-  std::vector<double> shift_;
-  std::vector<double> scale_;
-  std::vector<int> varying_;
-  int exponent_ = 0;
-  double spread_ = 0;
-  double magnitude_ = 0;
-};
 
 // The first occurrences of up to `limit` distinct rows, in order.
 std::vector<int> distinct_rows(const Table& table, Index limit, Watch& watch);

@@ -10,6 +10,8 @@
 #include "kernel/tile_body.h"
 // These build on the tiles and the lists.
 #include "kernel/label_body.h"
+#include "kernel/sparse_body.h"
+// The screen builds on both kinds of scan.
 #include "kernel/screen_body.h"
 #include "kernel/seeds_body.h"
 // The metrics build on the Gaussians and the pairs.

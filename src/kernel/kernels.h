@@ -32,6 +32,11 @@ struct Range {
   double low = kInfinity;
   double high = -kInfinity;
   bool finite = true;
+
+  [[nodiscard]] double largest() const { return std::max(-low, high); }
+  [[nodiscard]] Range joined(const Range& other) const {
+    return {std::min(low, other.low), std::max(high, other.high), finite && other.finite};
+  }
 };
 
 // A run of rows of R's columns, to be seen as floats: ((x - shift) * scale - origin) * zoom.
@@ -55,10 +60,13 @@ struct FloatRows {
   Index first;
   Index count;
   Index d;
+  const Index* starts;  // of each row's values and columns; null for dense rows
+  const int* columns;
 };
 
 // The centres as the screen sees them. They sit in numbered slots; `group_size` consecutive slots
-// share one lower bound per row. Groups are whole panels, and arrays by slot are padded.
+// share one lower bound per row. Groups are whole panels, and arrays by slot are padded. For sparse
+// rows there is one group, and one panel whose width is k rounded up to a multiple of kMaxLanes.
 struct ScreenCenters {
   const float* panels;        // -2 * centre, as [panel][column][kPanelWidth]
   const float* norms;         // by slot: (1 - rounding) * squared norm
@@ -99,13 +107,15 @@ struct Finding {
 // One thread's room for `screen`.
 struct ScreenScratch {
   std::uint64_t* marks;  // groups * kBlockRows bits
-  float* tile;           // kMaxLanes rows, their length rounded up to a multiple of 4
+  float* tile;           // kMaxLanes rows, their length rounded up to a multiple of 4; or,
+                         // for sparse rows, twice the width of their panel
 };
 
 // The latest seed and some candidates for the next, against one block of rows. `nearest` and
 // `weights` are padded with zeros to a multiple of kMaxLanes.
 template <class T>
 struct SeedJob {
+  const T* known;   // [1 + candidates][kBlockRows] distances, or null to find them from `values`
   const T* values;  // by row
   const int* index;
   const T* weights;

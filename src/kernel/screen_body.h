@@ -22,6 +22,7 @@ class BlockScreen {
     for (Index g = 0; g < centers_.groups; ++g) loosen_lower(g, any);
     const Index count = list_rows(any, rows_.count, listed_);
     if (count == 0) return 0;
+    if (rows_.starts != nullptr) return scan_sparse(count, findings);
     if (centers_.groups == 1) return scan_only_group(count, findings);
     return scan_groups(count, findings);
   }
@@ -143,6 +144,24 @@ class BlockScreen {
     return end - findings;
   }
 
+  [[gnu::noinline]] Index scan_sparse(Index count, Finding* findings) {
+    SparseScan scan(rows_, centers_, columns_);
+    Finding* end = findings;
+    for (Index i = 0; i < count; ++i) {
+      const int row = listed_[i];
+      const int own = bounds_.slots[row];
+      const SparseBest best = scan.run<kHartigan>(
+          rows_.index != nullptr ? rows_.index[row] : rows_.first + row, own,
+          Rule == Cost::kWeightedHartigan ? weights_[row] : 1, kHartigan ? stay_[row] : 1);
+      const bool sure = best.reach + centers_.sure_margin < best.rival;
+      bounds_.upper[row] = sure ? best.upper : HUGE_VALF;
+      bounds_.lower[row] = lesser(sure ? best.rival : best.floor, 1e15F);
+      if (sure) bounds_.slots[row] = best.slot;
+      if (!sure || best.slot != own) *end++ = {row, own, best.reach, !sure};
+    }
+    return end - findings;
+  }
+
   Index scan_groups(Index count, Finding* findings) {
     const auto group_size = static_cast<unsigned>(centers_.group_size);
     for (Index i = 0; i < count; ++i) {
@@ -226,7 +245,7 @@ class BlockScreen {
   const ScreenCenters centers_;
   const BlockBounds bounds_;
   const Index first_stored_ = rows_.index != nullptr ? 0 : rows_.first;
-  const float* values_ = rows_.values + first_stored_ * rows_.d;
+  const float* values_ = rows_.values + (rows_.starts != nullptr ? 0 : first_stored_ * rows_.d);
   const float* norms_ = rows_.norms + first_stored_;
   std::uint64_t* marks_;
   float* columns_;

@@ -49,8 +49,9 @@ void try_seeds(const SeedJob<T>& original) {
   for (Index first = 0; first < job.count; first += kLanesOf<T>) {
     Vector sums[Count];
 #pragma GCC unroll 9
-    for (Vector& sum : sums) sum = Vector{};
-    seed_distances<T, Count>(job, first, sums);
+    for (Index s = 0; s < Count; ++s)
+      sums[s] = job.known != nullptr ? load<Vector>(job.known + s * kBlockRows + first) : Vector{};
+    if (job.known == nullptr) seed_distances<T, Count>(job, first, sums);
     const Vector nearest = lesser(sums[0], load<Vector>(job.nearest + first));
     store(job.nearest + first, nearest);
     const Vector weights =

@@ -70,8 +70,9 @@ class Search {
     } else {
       for (Index number = 0; number < count; ++number) play(number, team_);
     }
-    Solution& winner = *std::min_element(trials.begin(), trials.end(),
-                                         [](auto& a, auto& b) { return a.score() < b.score(); });
+    Solution& winner = *std::min_element(trials.begin(), trials.end(), [](auto& a, auto& b) {
+      return coarse(a.score()) < coarse(b.score());
+    });
     if (!stop.beaten_by(winner.score())) return false;
     best_ = std::move(winner);
     return true;

@@ -79,6 +79,7 @@ int add_seed(const Objective& objective, const Rows& rows, Index candidates,
 
 bool revive(const Rows& rows, const std::vector<int>& empty, std::vector<double> squares,
             Matrix& centers) {
+  squares = coarse(std::move(squares));
   bool moved = false;
   for (const int cluster : empty) {
     const auto farthest = std::max_element(squares.begin(), squares.end());

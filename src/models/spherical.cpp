@@ -7,33 +7,32 @@
 namespace swiftmeans {
 namespace {
 
-constexpr Index kDirectionRows = 256;
-
 // Returns the block's first row of zeros, or the table's length.
 Index block_directions(const Table& table, const std::vector<double>& factors, double unit,
                        Index first, Index count, double* out) {
-  std::array<double, kDirectionRows> peaks{};
-  std::array<double, kDirectionRows> lengths{};
-  for (const double* column : table.columns) {
-    for (Index r = 0; r < count; ++r) peaks[r] = std::max(peaks[r], std::abs(column[first + r]));
-  }
-  for (Index j = 0; j < table.d(); ++j) {
-    const double* from = table.columns[j] + first;
-    double* to = out + j * table.n + first;
-    for (Index r = 0; r < count; ++r) {
-      to[r] = peaks[r] > 0 ? from[r] / peaks[r] : from[r];
-      lengths[r] += square(to[r] * factors[j]);
+  // Calls visit(row in the block, column, value, its place in `out`).
+  const auto for_cells = [&](const auto& visit) {
+    for (Index j = 0; j < table.d(); ++j) {
+      const Column column = table.column(j);
+      double* to = out + table.stored(j);
+      column.for_entries(first, first + count, [&](Index row, Index entry) {
+        visit(row - first, j, column.values[entry], to[entry]);
+      });
     }
-  }
-  const Index zero = std::find(lengths.begin(), lengths.begin() + count, 0.0) - lengths.begin();
+  };
+  std::vector<double> peaks(count);
+  std::vector<double> scales(count);
+  for_cells([&](Index r, Index, double x, double&) { peaks[r] = std::max(peaks[r], std::abs(x)); });
+  for_cells([&](Index r, Index j, double x, double& to) {
+    to = peaks[r] > 0 ? x / peaks[r] : x;
+    scales[r] += square(to * factors[j]);
+  });
+  const Index zero = std::find(scales.begin(), scales.end(), 0.0) - scales.begin();
+  for (double& scale : scales) scale = unit / std::sqrt(scale);
   // A row with a missing or an infinite value keeps its values, for the caller to report.
-  std::array<double, kDirectionRows> scales{};
-  for (Index r = 0; r < count; ++r) scales[r] = unit / std::sqrt(lengths[r]);
-  for (Index j = 0; j < table.d(); ++j) {
-    const double* from = table.columns[j] + first;
-    double* to = out + j * table.n + first;
-    for (Index r = 0; r < count; ++r) to[r] = std::isnan(scales[r]) ? from[r] : to[r] * scales[r];
-  }
+  for_cells([&](Index r, Index, double x, double& to) {
+    to = std::isnan(scales[r]) ? x : to * scales[r];
+  });
   return zero < count ? first + zero : table.n;
 }
 
@@ -97,7 +96,8 @@ bool vary(const Rows& rows, double radius, Solution& now, RunningSums& running, 
   const Partition partition(rows, now.labels, now.centers);
   if (partition.any_empty()) return false;
   assigner.follow_gains(partition, team);
-  const std::vector<Move> moves = first_variations(rows, assigner.moves(), running.sums(), radius);
+  const std::vector<Move> moves =
+      first_variations(rows, assigner.moves(), running.sums(), running.masses(), radius);
   for (const Move& move : moves) now.labels[move.row] = move.to;
   assigner.adopt(now.labels.data());
   running.apply(moves, now.labels, team);
@@ -112,10 +112,11 @@ Index find_directions(const Table& table, const std::vector<double>& deviations,
       deviations.empty() ? 1 : *std::min_element(deviations.begin(), deviations.end());
   std::vector<double> factors(table.d(), 1.0);
   for (Index j = 0; j < length(deviations); ++j) factors[j] = unit / deviations[j];
-  std::vector<Index> zeros(ceil_div(table.n, kDirectionRows) + 1, table.n);
-  team.run_blocks(table.n, kDirectionRows, 8 * table.d(), [&](Index first, Index last) {
-    zeros[first / kDirectionRows] =
-        block_directions(table, factors, unit, first, last - first, out);
+  const Index block = table.block_rows();
+  const Index cost = 8 * table.stored(table.d()) / (table.n + 1);
+  std::vector<Index> zeros(ceil_div(table.n, block) + 1, table.n);
+  team.run_blocks(table.n, block, cost, [&](Index first, Index last) {
+    zeros[first / block] = block_directions(table, factors, unit, first, last - first, out);
   });
   const Index zero = *std::min_element(zeros.begin(), zeros.end());
   return zero < table.n ? zero : -1;

@@ -7,8 +7,9 @@
 
 namespace swiftmeans {
 
-// Writes, by column, each row divided by its length in standardised units. `deviations` are as for
-// Frame. A row that is not finite gives one that is not, and exact multiples give equal rows.
+// Writes, in the order of the stored values, each row divided by its length in standardised units.
+// `deviations` are as for Frame.
+// A row that is not finite gives one that is not, and exact multiples give equal rows.
 // Returns the first row of zeros, or -1.
 Index find_directions(const Table& table, const std::vector<double>& deviations, double* out,
                       Team& team);

@@ -10,7 +10,7 @@ namespace swiftmeans {
 // Those of the `offers` that lower the sum of squared chords, when made in order. The rows lie on a
 // sphere of `radius`, and `sums` are their clusters'.
 std::vector<Move> first_variations(const Rows& rows, const std::vector<Move>& offers, Matrix sums,
-                                   double radius);
+                                   std::vector<double> masses, double radius);
 
 }  // namespace swiftmeans
 #endif

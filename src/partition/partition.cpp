@@ -69,36 +69,29 @@ void Partition::set_means(const Matrix& sums) {
 
 void Partition::pin_uniform_clusters() {
   pinning_ = true;
-  enum State : char { kUnseen, kUniform, kMixed };
-  std::vector<State> states(k(), kUnseen);
-  Matrix firsts(k(), rows_->d());
-  std::vector<double> row(rows_->d());
+  constexpr int kUnseen = -1;
+  constexpr int kMixed = -2;
+  std::vector<int> only_rows(k(), kUnseen);
   Index mixed = 0;
-  for (Index i = 0; i < rows_->n() && mixed < k(); ++i) {
-    const int c = labels_[i];
-    if (states[c] == kMixed) continue;
-    rows_->read(i, row.data());
-    if (states[c] == kUnseen) {
-      firsts.set_row(c, row.data());
-      states[c] = kUniform;
-    } else if (!std::equal(row.begin(), row.end(), firsts[c])) {
-      states[c] = kMixed;
+  for (int i = 0; i < rows_->n() && mixed < k(); ++i) {
+    int& only = only_rows[labels_[i]];
+    if (only == kUnseen) {
+      only = i;
+    } else if (only != kMixed && !rows_->equal(only, i)) {
+      only = kMixed;
       ++mixed;
     }
   }
   for (Index c = 0; c < k(); ++c) {
-    if (states[c] == kUniform) centers_.set_row(c, firsts[c]);
+    if (only_rows[c] >= 0) rows_->read(only_rows[c], centers_[c]);
   }
 }
 
 // Copies left behind could seed another cluster with the same centre. A cluster of equal rows,
 // which has to give when there are too few distinct rows, gives only one.
 void Partition::give_with_copies(int row, bool mixed, std::vector<int>& members, int to) {
-  const Matrix given = rows_->take({row});
-  std::vector<double> values(rows_->d());
   const auto stays = [&](int member) {
-    rows_->read(member, values.data());
-    return member != row && !(mixed && std::equal(values.begin(), values.end(), given[0]));
+    return member != row && !(mixed && rows_->equal(member, row));
   };
   const auto leaving = std::stable_partition(members.begin(), members.end(), stays);
   std::for_each(leaving, members.end(), [&](int member) { relabel(member, to); });
@@ -107,7 +100,7 @@ void Partition::give_with_copies(int row, bool mixed, std::vector<int>& members,
 
 // One cluster at a time, since giving up a row moves the donor's centre.
 void Partition::refill(Team& team) {
-  std::vector<double> distances = own_distances(*rows_, labels_, centers_, team);
+  std::vector<double> distances = coarse(own_distances(*rows_, labels_, centers_, team));
   std::vector<std::vector<int>> members = members_of(labels_, k());
   const auto nearer = [&](int a, int b) { return distances[a] < distances[b]; };
   const auto farthest_in = [&](Index c) {
@@ -129,7 +122,7 @@ void Partition::refill(Team& team) {
     Partition whole(rest, std::vector<int>(rest.n()), 1, team);
     whole.pin_uniform_clusters();
     const std::vector<double> updated = own_distances(rest, whole.labels(), whole.centers(), team);
-    for (Index i = 0; i < rest.n(); ++i) distances[members[donor][i]] = updated[i];
+    for (Index i = 0; i < rest.n(); ++i) distances[members[donor][i]] = coarse(updated[i]);
     radii[donor] = radius(donor);
   }
 }

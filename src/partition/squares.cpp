@@ -31,10 +31,48 @@ std::vector<double> grand_mean(const Partition& partition) {
   return mean;
 }
 
+std::vector<double> sparse_distances(const Rows& rows, const std::vector<int>& labels,
+                                     const Matrix& centers, Team& team) {
+  std::vector<Tally> norms(centers.rows());
+  team.run(centers.rows(), 4 * centers.rows() * rows.d(),
+           [&](Index c, Index /*worker*/) { norms[c] = squares_of(centers[c], rows.d()); });
+  std::vector<double> distances(rows.n());
+  team.run_blocks(rows.n(), kSweepRows, 8 * rows.points().width(), [&](Index first, Index last) {
+    for (Index i = first; i < last; ++i)
+      distances[i] = rows.entries(i).distance2(centers[labels[i]], norms[labels[i]]);
+  });
+  return distances;
+}
+
+Squares sparse_squares(const Partition& partition, Team& team) {
+  const Rows& rows = partition.rows();
+  const std::vector<double> distances =
+      sparse_distances(rows, partition.labels(), partition.centers(), team);
+  const std::vector<double> mean = grand_mean(partition);
+  Squares sum{std::vector<double>(partition.k()), std::vector<double>(rows.d())};
+  Tally mass;
+  std::vector<Tally> stored_mass(rows.d());
+  for (Index i = 0; i < rows.n(); ++i) {
+    const double weight = rows.weight(i);
+    const SparseRow row = rows.entries(i);
+    sum.within[partition.labels()[i]] += weight * distances[i];
+    mass.add(weight);
+    for (Index e = 0; e < row.count; ++e) {
+      const int j = row.columns[e];
+      sum.total[j] += weight * square(row[e] - mean[j]);
+      stored_mass[j].add(weight);
+    }
+  }
+  for (Index j = 0; j < rows.d(); ++j)
+    sum.total[j] += mass.without(stored_mass[j]) * square(mean[j]);
+  return sum;
+}
+
 }  // namespace
 
 std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labels,
                                   const Matrix& centers, Team& team) {
+  if (rows.sparse()) return sparse_distances(rows, labels, centers, team);
   std::vector<double> distances(rows.n());
   team.run_blocks(rows.n(), kSweepRows, 2 * rows.d(), [&](Index first, Index last) {
     sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
@@ -46,6 +84,7 @@ std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labe
 
 Squares sums_of_squares(const Partition& partition, Team& team) {
   const Rows& rows = partition.rows();
+  if (rows.sparse()) return sparse_squares(partition, team);
   const Index k = partition.k();
   const Index block = std::max(kSweepRows, 4 * k);
   const std::vector<double> mean = grand_mean(partition);

@@ -5,10 +5,28 @@ namespace {
 
 constexpr Index kRowsPerCheck = 1 << 16;
 
+// Each task takes some of the clusters.
+template <class MoveAt>
+void apply_sparse(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, Team& team) {
+  const Index share = ceil_div(sums.rows(), team.size());
+  const Index cost = 4 * count * rows.points().width() / sums.rows();
+  team.run_blocks(sums.rows(), share, cost, [&](Index first, Index last) {
+    for (Index i = 0; i < count; ++i) {
+      if ((i + 1) % kRowsPerCheck == 0) team.watch().check();
+      const Move move = move_at(i);
+      const double weight = rows.weight(move.row);
+      if (first <= move.to && move.to < last) rows.entries(move.row).add_to(sums[move.to], weight);
+      if (first <= move.from && move.from < last)
+        rows.entries(move.row).add_to(sums[move.from], -weight);
+    }
+  });
+}
+
 // Each task works on its own copy of a strip of the sums, so threads share no cache line.
 // `move_at(i)` gives the i-th move; one from a negative cluster only adds.
 template <class MoveAt>
 void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, Team& team) {
+  if (rows.sparse()) return apply_sparse(rows, count, move_at, sums, team);
   const Index d = rows.d();
   const Index strip = std::min(rows.strip(), round_up(ceil_div(d, team.size()), 4));
   team.run_blocks(d, strip, 2 * count, [&](Index first, Index last) {

@@ -1,5 +1,5 @@
-// Weighted sums of each cluster's rows. Threads split the columns, so every sum adds its rows in
-// row order, as R does.
+// Weighted sums of each cluster's rows. Threads split the columns or the clusters, so every sum
+// adds its rows in row order, as R does.
 #ifndef SWIFTMEANS_PARTITION_SUMS_H
 #define SWIFTMEANS_PARTITION_SUMS_H
 

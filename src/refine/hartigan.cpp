@@ -9,7 +9,7 @@ Hartigan::Hartigan(Partition& partition, Assigner& assigner, Pace pace, Team& te
       assigner_(assigner),
       team_(team),
       momentum_(pace == Pace::kWithMomentum),
-      row_(partition.rows().d()) {
+      centers_(partition.rows(), partition.centers()) {
   assigner.adopt(partition.labels().data());
 }
 
@@ -35,35 +35,35 @@ void Hartigan::find_moves() {
 
 double Hartigan::make_moves() {
   const std::vector<Move>& moves = assigner_.moves();
+  const Rows& rows = partition_.rows();
   double gain = 0;
   for (Index i = 0; i < length(moves); ++i) {
     if (i % 4096 == 4095) team_.watch().check();
-    if (i + 2 < length(moves)) partition_.rows().prefetch(moves[i + 2].row, 0, length(row_));
+    if (i + 2 < length(moves)) rows.prefetch(moves[i + 2].row, 0, rows.d());
     const Move& move = moves[i];
     gain += try_move(move);
     if (partition_.labels()[move.row] != move.to) assigner_.set_label(move.row, move.from);
   }
+  centers_.flush();
   return gain;
 }
 
 double Hartigan::try_move(const Move& move) {
   if (partition_.anchors(move.row, move.from)) return 0;
-  const Index d = length(row_);
-  const RowMath math = partition_.rows().math();
   const double weight = partition_.rows().weight(move.row);
-  double* from = partition_.centers()[move.from];
-  double* to = partition_.centers()[move.to];
-  partition_.rows().read(move.row, row_.data());
-  const double stay =
-      math.distance2(row_.data(), from, d) * partition_.stay_factor(move.from, weight);
-  const double join = math.distance2(row_.data(), to, d) * partition_.join_factor(move.to, weight);
+  centers_.hold(move.row);
+  const double stay = centers_.distance2(move.from) * partition_.stay_factor(move.from, weight);
+  const double join = centers_.distance2(move.to) * partition_.join_factor(move.to, weight);
   if (!(join < stay * kLeastGain) && !momentum_.active()) return 0;
 
   moved_ = true;
   partition_.relabel(move.row, move.to);
-  math.add_offset(from, row_.data(), from, -weight / partition_.masses()[move.from], d);
-  math.add_offset(to, row_.data(), to, weight / partition_.masses()[move.to], d);
-  if (partition_.worn(move.from)) partition_.average(team_);
+  centers_.pull(move.from, -weight / partition_.masses()[move.from]);
+  centers_.pull(move.to, weight / partition_.masses()[move.to]);
+  if (partition_.worn(move.from)) {
+    centers_.flush();
+    partition_.average(team_);
+  }
   return weight * (stay - join);
 }
 

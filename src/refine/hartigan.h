@@ -4,6 +4,7 @@
 #ifndef SWIFTMEANS_REFINE_HARTIGAN_H
 #define SWIFTMEANS_REFINE_HARTIGAN_H
 
+#include "partition/running_centers.h"
 #include "refine/momentum.h"
 #include "refine/refine.h"
 
@@ -31,7 +32,7 @@ class Hartigan {
   Assigner& assigner_;
   Team& team_;
   Momentum momentum_;
-  std::vector<double> row_;
+  RunningCenters centers_;
   bool moved_ = false;  // since converge() last asked
 };
 

@@ -16,7 +16,7 @@ struct Segment {
   Segment(const Rows& all, Index begin, Index end, const Matrix& start)
       : first(begin),
         rows(all.subset(sequence(begin, end))),
-        assigner(rows, start, group_size_for(all.n(), all.d(), start.rows())) {}
+        assigner(rows, start, group_size_for(all, start.rows())) {}
 
   Index first;
   Rows rows;

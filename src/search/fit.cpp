@@ -27,26 +27,48 @@ Fit refine(const Rows& rows, const Matrix& start, const FitOptions& options, Tea
   }
 }
 
-double score(const Fit& fit, Algorithm algorithm, Team& team) {
-  if (algorithm == Algorithm::kAuto) return within_total(fit.partition, team);
-  return within_total_as_in_r(fit.partition, algorithm == Algorithm::kHartiganWong);
-}
+// A fit among those of several starts.
+class Entrant {
+ public:
+  Entrant(Fit fit, Index number, Team& team)
+      : fit_(std::move(fit)), number_(number), total_(within_total(fit_.partition, team)) {}
+
+  // Among equally good fits stats::kmeans goes by its own rounding, which takes every cell to find.
+  bool beats(Entrant& other, Algorithm algorithm) {
+    if (algorithm == Algorithm::kAuto)
+      return std::pair(coarse(total_), number_) < std::pair(coarse(other.total_), other.number_);
+    const Rows& rows = fit_.partition.rows();
+    const double rounding = 4 * kEpsilon * static_cast<double>(rows.n() * rows.d()) * total_;
+    if (std::abs(total_ - other.total_) > rounding) return total_ < other.total_;
+    return rank_in_r(algorithm) < other.rank_in_r(algorithm);
+  }
+
+  Fit take() { return std::move(fit_); }
+
+ private:
+  std::pair<double, Index> rank_in_r(Algorithm algorithm) {
+    if (total_in_r_ < 0)
+      total_in_r_ = within_total_as_in_r(fit_.partition, algorithm == Algorithm::kHartiganWong);
+    return {total_in_r_, number_};
+  }
+
+  Fit fit_;
+  Index number_;
+  double total_;
+  double total_in_r_ = -1;  // until it is needed
+};
 
 // The lowest sum of squares wins, and the earliest start wins a tie. With at least as many starts
 // as threads, each start gets one thread.
 template <class Start>
 Fit best_of_starts(const Rows& rows, const Start& start, const FitOptions& options, Team& team) {
   if (options.starts == 1) return refine(rows, start(0, team), options, team);
-  std::optional<Fit> best;
-  std::pair<double, Index> best_rank;
+  std::optional<Entrant> best;
   std::mutex mutex;
   const auto run = [&](Index number, Team& own_team) {
-    Fit fit = refine(rows, start(number, own_team), options, own_team);
-    const std::pair rank(score(fit, options.algorithm, own_team), number);
+    Entrant entrant(refine(rows, start(number, own_team), options, own_team), number, own_team);
     const std::lock_guard<std::mutex> lock(mutex);
-    if (best && best_rank < rank) return;
-    best = std::move(fit);
-    best_rank = rank;
+    if (!best || entrant.beats(*best, options.algorithm)) best = std::move(entrant);
   };
   if (options.starts < team.size() || team.watch().tracing()) {
     for (Index number = 0; number < options.starts; ++number) run(number, team);
@@ -57,7 +79,7 @@ Fit best_of_starts(const Rows& rows, const Start& start, const FitOptions& optio
                run(number, alone);
              });
   }
-  return std::move(best.value());
+  return best.value().take();
 }
 
 // A fit that stopped at its limit is returned as it is, since the caller asked for no more work.

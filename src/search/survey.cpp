@@ -91,8 +91,9 @@ void Survey::measure(const std::vector<int>& clusters, Team& team) {
   std::sort(cheapest_first_.begin(), cheapest_first_.end(), [&](int a, int b) {
     return std::pair(merging_costs_[a], a) < std::pair(merging_costs_[b], b);
   });
-  std::sort(loosest_first_.begin(), loosest_first_.end(),
-            [&](int a, int b) { return std::pair(squares_[a], a) > std::pair(squares_[b], b); });
+  std::sort(loosest_first_.begin(), loosest_first_.end(), [&](int a, int b) {
+    return std::pair(coarse(squares_[a]), a) > std::pair(coarse(squares_[b]), b);
+  });
 }
 
 // What the sum of squares gains when the cluster joins the best other one (Ward 1963).

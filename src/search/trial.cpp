@@ -17,8 +17,13 @@ double recentre(const Survey& survey, const Change& change, Partition& partition
   const Rows& rows = partition.rows();
   const Index d = rows.d();
   Matrix& centers = partition.centers();
-  Matrix offsets(partition.k(), d);
-  std::vector<double> row(d);
+  RunningCenters meter(rows, centers);
+  Matrix gained(partition.k(), d);  // the sums of the rows that came, less those that left
+  std::vector<double> gained_mass(partition.k());
+  const auto add = [&](Index c, double weight) {
+    meter.add_to(gained[c], weight);
+    gained_mass[c] += weight;
+  };
   double excess = 0;
   Index i = 0;
   for (int from = 0; from < partition.k(); ++from) {
@@ -26,18 +31,18 @@ double recentre(const Survey& survey, const Change& change, Partition& partition
       const int to = partition.labels()[i];
       if (to == from && from != 0) continue;
       const double weight = rows.weight(i);
-      rows.read(i, row.data());
-      excess += weight * (rows.math().distance2(row.data(), centers[to], d) -
-                          survey.distance(change.members[i]));
-      rows.math().add_offset(offsets[to], row.data(), centers[to], weight, d);
-      if (from != 0) rows.math().add_offset(offsets[from], row.data(), centers[from], -weight, d);
+      meter.hold(i);
+      excess += weight * (meter.distance2(to) - survey.distance(change.members[i]));
+      add(to, weight);
+      if (from != 0) add(from, -weight);
     }
   }
   for (Index c = 0; c < partition.k(); ++c) {
     const double inverse_mass = 1 / partition.masses()[c];
     for (Index j = 0; j < d; ++j) {
-      centers[c][j] += offsets[c][j] * inverse_mass;
-      excess -= square(offsets[c][j]) * inverse_mass;
+      const double offset = gained[c][j] - gained_mass[c] * centers[c][j];
+      centers[c][j] += offset * inverse_mass;
+      excess -= square(offset) * inverse_mass;
     }
   }
   return excess;

@@ -8,7 +8,7 @@ namespace swiftmeans {
 namespace {
 
 std::vector<double> distances_to(const Rows& rows, int row, Team& team) {
-  return own_distances(rows, std::vector<int>(rows.n()), rows.take({row}), team);
+  return coarse(own_distances(rows, std::vector<int>(rows.n()), rows.take({row}), team));
 }
 
 std::vector<int> middles_of_runs(const Rows& rows, const std::vector<double>& keys, Index k,

@@ -1,5 +1,7 @@
 #include "seed/sampling.h"
 
+#include "seed/seed_panel.h"
+
 namespace swiftmeans {
 namespace {
 
@@ -15,7 +17,7 @@ class SeedDistances {
         nearest_(round_up(rows.n(), kMaxLanes), 0),
         weights_(rows.weights().begin(), rows.weights().end()),
         blocks_(ceil_div(rows.n(), kBlockRows)),
-        row_buffers_(team.size()) {
+        rooms_(team.size()) {
     std::fill_n(nearest_.data(), rows.n(), std::numeric_limits<T>::infinity());
     if (rows.weighted()) weights_.resize(round_up(rows.n(), kMaxLanes));
   }
@@ -50,7 +52,7 @@ class SeedDistances {
     // Only rows equal to a seed are left.
     if (potential_ == 0) return static_cast<int>(random.below(rows_.n()));
     const Index b = random.pick(block_masses_);
-    if (blocks_[b].knows != latest_) visit(b, laid_out({}), 0, 0);
+    if (blocks_[b].knows != latest_) visit(b, laid_out({}), 0);
     const Block& block = blocks_[b];
     const Index first = b * kBlockRows;
     return static_cast<int>(first + random.pick(size_of(b), block.mass, [&](Index i) {
@@ -86,55 +88,25 @@ class SeedDistances {
     return rows_.weight(row) * (power_ == 2 ? nearest_[row] : raise(nearest_[row] / unit));
   }
 
-  [[nodiscard]] std::vector<T> laid_out(std::vector<int> seeds) const {
+  [[nodiscard]] SeedPanel<T> laid_out(std::vector<int> seeds) const {
     seeds.insert(seeds.begin(), latest_);
-    const Index d = rows_.d();
-    std::vector<T> values(d);
-    std::vector<T> panel(d * length(seeds));
-    for (Index s = 0; s < length(seeds); ++s) {
-      if constexpr (kFloats) {
-        std::copy_n(rows_.points().floats() + rows_.stored_at(seeds[s]) * d, d, values.data());
-      } else {
-        rows_.read(seeds[s], values.data());
-      }
-      for (Index j = 0; j < d; ++j) panel[j * length(seeds) + s] = values[j];
-    }
-    return panel;
+    return {rows_, seeds};
   }
 
   void visit_all(const std::vector<int>& candidates) {
-    const std::vector<T> panel = laid_out(candidates);
-    team_.run(length(blocks_), rows_.n() * (rows_.d() + 2) / 2, [&](Index b, Index worker) {
-      visit(b, panel, length(candidates), worker);
+    const SeedPanel<T> panel = laid_out(candidates);
+    const Index work = rows_.n() * (rows_.points().width() + 2) / 2;
+    team_.run(length(blocks_), work, [&](Index b, Index worker) {
+      visit(b, panel, worker);
       if (candidates.empty() && power_ != 2) raise_block(b);
     });
     team_.watch().count_pass();
   }
 
-  void visit(Index b, const std::vector<T>& panel, Index candidates, Index worker) {
+  void visit(Index b, const SeedPanel<T>& panel, Index worker) {
     const Index first = b * kBlockRows;
-    const Index d = rows_.d();
-    const FloatRows view = rows_.block(first, first + size_of(b));
-    const T* weights = rows_.weighted() ? weights_.data() + first : nullptr;
-    SeedJob<T> job{nullptr,
-                   nullptr,
-                   weights,
-                   panel.data(),
-                   view.count,
-                   d,
-                   nearest_.data() + first,
-                   blocks_[b].potentials.data()};
-    if constexpr (kFloats) {
-      job.values = view.index != nullptr ? view.values : view.values + first * d;
-      job.index = view.index;
-      rows_.kernels().try_float_seeds[candidates](job);
-    } else {
-      std::vector<double>& values = row_buffers_[worker];
-      values.resize(view.count * d);
-      for (Index i = 0; i < view.count; ++i) rows_.read(first + i, values.data() + i * d);
-      job.values = values.data();
-      rows_.kernels().try_double_seeds[candidates](job);
-    }
+    panel.meet(first, size_of(b), rows_.weighted() ? weights_.data() + first : nullptr,
+               nearest_.data() + first, blocks_[b].potentials.data(), rooms_[worker]);
     blocks_[b].knows = latest_;
   }
 
@@ -168,7 +140,7 @@ class SeedDistances {
   std::vector<T> weights_;
   std::vector<Block> blocks_;
   std::vector<double> block_masses_;
-  std::vector<std::vector<double>> row_buffers_;
+  std::vector<std::vector<T>> rooms_;
   int latest_ = 0;
   double potential_ = 0;
 };

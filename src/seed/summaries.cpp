@@ -21,7 +21,7 @@ class Candidates {
     if (added.empty()) return;
     const Matrix centers = rows_.take(added);
     const std::vector<int> labels = nearest_labels(rows_, centers, team_);
-    const std::vector<double> distances = own_distances(rows_, labels, centers, team_);
+    const std::vector<double> distances = coarse(own_distances(rows_, labels, centers, team_));
     for (Index i = 0; i < rows_.n(); ++i) {
       if (distances[i] >= distances_[i]) continue;
       distances_[i] = distances[i];

@@ -63,16 +63,25 @@ std::vector<double> column_squares(const Table& table, const int* labels, const 
                                    Team& team) {
   const Matrix by_column = centers.transposed();
   const auto add = [&](Index first, Index last, double* sums) {
+    std::vector<int> sizes(table.sparse() ? centers.rows() : 0);
+    for (Index i = first; i < last && table.sparse(); ++i) {
+      if (labels[i] > 0) ++sizes[labels[i] - 1];
+    }
     for (Index j = 0; j < table.d(); ++j) {
+      const Column column = table.column(j);
+      std::vector<int> zeros = sizes;  // by cluster: the rows that the column does not store
       double sum = 0;
-      for (Index i = first; i < last; ++i) {
-        const double offset = labels[i] > 0 ? table.columns[j][i] - by_column[j][labels[i] - 1] : 0;
+      column.for_entries(first, last, [&](Index i, Index entry) {
+        if (labels[i] <= 0) return;
+        if (!zeros.empty()) --zeros[labels[i] - 1];
+        const double offset = column.values[entry] - by_column[j][labels[i] - 1];
         sum += std::isnan(offset) ? 0 : square(offset);
-      }
+      });
+      for (Index c = 0; c < length(zeros); ++c) sum += zeros[c] * square(by_column[j][c]);
       sums[j] = sum;
     }
   };
-  return sum_blocks(table.n, kBlockRows, table.d(), 4 * table.d(), team, add);
+  return sum_blocks(table.n, table.block_rows(), table.d(), 4 * table.d(), team, add);
 }
 
 }  // namespace swiftmeans

@@ -263,3 +263,14 @@ test_that("a variable does not lose its name to a column of tidy()", {
   names(x) <- c("size", "size_center")
   expect_named(tidy(swiftmeans(x, 2))[1:2], c("size_center_center", "size_center"))
 })
+
+test_that("a sparse matrix is never made dense", {
+  skip_if_not_installed("Matrix")
+  m <- withr::with_seed(1, Matrix::rsparsematrix(4000, 2000, 0.002))
+  megabytes <- function(usage) usage["Vcells", "max used"] * 8 / 2^20
+  before <- megabytes(gc(reset = TRUE))
+  fit <- withr::with_seed(1, swiftmeans(m, 3))
+  expect_lt(megabytes(gc()) - before, 16)
+  skip_on_cran()
+  expect_equal(fit, withr::with_seed(1, swiftmeans(as.matrix(m), 3)))
+})
