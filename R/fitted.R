@@ -22,7 +22,7 @@ fitted.swiftmeans <- function(object, method = c("centers", "classes"), ...) {
   call <- generic_call("fitted")
   method <- check_choice(method, c("centers", "classes"), "method", call)
   if (method == "centers") check_coordinates(object, call)
-  if (method == "classes") object$cluster else centers_of(object, object$cluster)
+  if (method == "classes") object$cluster else centers_of(object$centers, object$cluster)
 }
 
 #' @rdname fitted.swiftmeans
@@ -32,7 +32,7 @@ residuals.swiftmeans <- function(object, data, ...) {
   check_no_dots(call, ...)
   table <- new_rows(object, data, "data", call)
   cluster <- place_rows(object, data, "data", NULL, call)$cluster
-  offsets <- table_matrix(table) - centers_of(object, cluster)
+  offsets <- table_matrix(table) - centers_of(unname(object$centers), cluster)
   dimnames(offsets) <- list(table$row_names, colnames(object$centers))
   offsets
 }
@@ -102,6 +102,6 @@ with_unweighted_ss <- function(fit, input, engine = new_engine(1L, NULL)) {
   fit
 }
 
-centers_of <- function(fit, cluster) {
-  fit$centers[replace(cluster, which(cluster == 0L), NA), , drop = FALSE]
+centers_of <- function(centers, cluster) {
+  centers[replace(cluster, which(cluster == 0L), NA), , drop = FALSE]
 }

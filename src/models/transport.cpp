@@ -42,12 +42,21 @@ Transport::Transport(const Rows& rows, SizeLimits limits, Team& team)
       scratch_(rows.d() + centers_.padded()) {
   if (sum_of(limits_.most) == rows.n()) limits_.least = limits_.most;
   if (sum_of(limits_.least) == rows.n()) limits_.most = limits_.least;
+
+  constexpr Index kStretch = 8;  // rows for each one that is sampled
+  const Index size = rows.n() / kStretch;
+  if (size < Index{128} * k_) return;
+  std::vector<int> members(size);
+  for (Index i = 0; i < size; ++i)
+    members[i] = static_cast<int>(i * kStretch + static_cast<Index>(mix(i) % kStretch));
+  sample_ = std::make_unique<Rows>(rows.subset(members));
+  draft_ = std::make_unique<Transport>(*sample_, limits_.scaled(rows.n(), size), team);
 }
 
 double Transport::assign(const Matrix& centers) {
   for (int c = 0; c < k_; ++c) centers_.set(c, centers[c]);
   reset_prices();
-  if (!std::exchange(priced_, true)) guess_prices(centers);
+  if (draft_) guess_prices(centers);
   const auto [low, high] = std::minmax_element(prices_.begin(), prices_.end());
   const double spread = *high - *low;
   double total = balance();
@@ -59,20 +68,16 @@ double Transport::assign(const Matrix& centers) {
   return total;
 }
 
-// Paths are found one at a time. From prices of zero their number grows as n, but from a sample's
-// prices only as its root.
+// Paths are found one at a time, and their number grows as n. If the prices first change as a
+// sample's do, it grows only as the root of n.
 void Transport::guess_prices(const Matrix& centers) {
-  constexpr Index kStretch = 8;
-  const Index size = rows_.n() / kStretch;
-  if (size < Index{64} * k_) return;
-  std::vector<int> members(size);
-  for (Index i = 0; i < size; ++i)
-    members[i] = static_cast<int>(i * kStretch + static_cast<Index>(mix(i) % kStretch));
-  const Rows sample = rows_.subset(members);
-  Transport draft(sample, limits_.scaled(rows_.n(), size), team_);
-  draft.assign(centers);
-  draft.reset_prices();
-  prices_ = draft.prices_;
+  const std::vector<double> before = draft_->prices_;
+  draft_->assign(centers);
+  draft_->reset_prices();
+  for (int c = 0; c < k_; ++c) {
+    const double price = draft_->prices_[c];
+    if (price != before[c]) prices_[c] = price == 0 ? 0 : prices_[c] - before[c] + price;
+  }
 }
 
 double Transport::balance() {

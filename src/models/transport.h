@@ -78,7 +78,8 @@ class Transport {
   std::vector<std::vector<Edge>> edges_;
   double window_ = 0;  // the slack when they were listed
   double slack_ = 0;
-  bool priced_ = false;
+  std::unique_ptr<Rows> sample_;
+  std::unique_ptr<Transport> draft_;              // of the sample, if the rows are many
   std::vector<std::pair<double, int>> frontier_;  // a heap of distances and nodes
   std::vector<double> scratch_;                   // a row, and then its costs
 };
