@@ -157,12 +157,15 @@ Index Transport::count_excess() {
 // Lists the moves of about `count` rows. Each call within one assignment at least doubles the
 // window, and the last resort lists every move.
 void Transport::list_offers(Index count) {
-  const Index stride = std::max<Index>(1, count / 64);
+  // The last few leads are far above the rest, so the share nears 1 only slowly.
+  const double share = static_cast<double>(count) / static_cast<double>(count + rows_.n());
+  const Index stride = std::max<Index>(1, std::min(count, rows_.n()) / 256);
   std::vector<double> leads(ceil_div(rows_.n(), stride));
   for (Index i = 0; i < length(leads); ++i) leads[i] = leads_[i * stride];
-  const auto nth = leads.begin() + std::min(count / stride, length(leads) - 1);
+  const auto nth =
+      leads.begin() + static_cast<Index>(share * static_cast<double>(leads.size() - 1));
   std::nth_element(leads.begin(), nth, leads.end());
-  window_ = slack_ = count >= 256 * rows_.n() ? kInfinity : std::max(*nth, 2 * window_);
+  window_ = slack_ = count >= 4096 * rows_.n() ? kInfinity : std::max(*nth, 2 * window_);
   const std::vector<int> near =
       items_where(rows_.n(), 2, team_, [&](Index i) { return leads_[i] <= slack_; });
   std::vector<std::vector<int>> members(k_);
@@ -188,7 +191,8 @@ void Transport::offer(int row, double* scratch) {
     const double added = costs[to] - costs[from];
     if (to == from || added + (prices_[to] - prices_[from]) > slack_) continue;
     edge = std::find_if(edge, edges.end(), [to](const Edge& other) { return other.to >= to; });
-    if (edge == edges.end() || edge->to != to) edge = edges.insert(edge, {to, {}});
+    if (edge == edges.end() || edge->to != to) edge = edges.insert(edge, {to, added, {}});
+    edge->least = std::min(edge->least, added);
     edge->offers.emplace_back(added, row);
     std::push_heap(edge->offers.begin(), edge->offers.end(), std::greater<>());
   }
@@ -200,13 +204,14 @@ int Transport::find_path() {
   team_.watch().check();
   steps_.assign(k_ + 1, {});
   frontier_.clear();
+  horizon_ = slack_;
   for (int node = 0; node <= k_; ++node) {
     if (excess_[node] > 0) steps_[node] = {0, -1, -1, true};
   }
   for (int node = 0; node <= k_; ++node) {
     if (excess_[node] > 0) reach_from(node);
   }
-  while (!frontier_.empty() && frontier_[0].first <= slack_) {
+  while (!frontier_.empty()) {
     const int nearest = frontier_[0].second;
     std::pop_heap(frontier_.begin(), frontier_.end(), std::greater<>());
     frontier_.pop_back();
@@ -219,10 +224,17 @@ int Transport::find_path() {
 }
 
 void Transport::reach_from(int node) {
+  const auto through = [&, start = steps_[node].distance, price = prices_[node]](int to,
+                                                                                 double added) {
+    return start + std::max(0.0, added + (prices_[to] - price));
+  };
+  const auto helps = [&](int to, double distance) {
+    return distance <= horizon_ && distance < steps_[to].distance;
+  };
   const auto relax = [&](int to, double added, int row) {
-    const double distance =
-        steps_[node].distance + std::max(0.0, added + (prices_[to] - prices_[node]));
-    if (!(distance < steps_[to].distance)) return;
+    const double distance = through(to, added);
+    if (!helps(to, distance)) return;
+    if (excess_[to] < 0) horizon_ = distance;
     steps_[to] = {distance, node, row};
     frontier_.emplace_back(distance, to);
     std::push_heap(frontier_.begin(), frontier_.end(), std::greater<>());
@@ -234,13 +246,14 @@ void Transport::reach_from(int node) {
     return;
   }
   if (quotas_[node] < limits_.most[node]) relax(hub(), 0, -1);
-  for (auto& [to, offers] : edges_[node]) {
-    if (steps_[to].settled) continue;
+  for (auto& [to, least, offers] : edges_[node]) {
+    if (!helps(to, through(to, least))) continue;
     while (!offers.empty() && labels_[offers[0].second] != node) {
       std::pop_heap(offers.begin(), offers.end(), std::greater<>());
       offers.pop_back();
     }
-    if (!offers.empty()) relax(to, offers[0].first, offers[0].second);
+    least = offers.empty() ? kInfinity : offers[0].first;
+    if (!offers.empty()) relax(to, least, offers[0].second);
   }
 }
 

@@ -37,6 +37,7 @@ class Transport {
   // The offers of one cluster's rows to go to another: a heap, in which rows that left linger.
   struct Edge {
     int to;
+    double least;  // no offer is lower, so most searches need not read the heap
     std::vector<Offer> offers;
   };
   // How the search reached a node: by moving `row` or, if that is negative, a unit of quota.
@@ -73,6 +74,7 @@ class Transport {
   std::vector<double> prices_;  // these three by cluster, and then the hub
   std::vector<Index> excess_;
   std::vector<Step> steps_;
+  double horizon_ = 0;  // no longer path is of use to the search
 
   // Only cheap moves are offered. At today's prices, any other costs more than slack_.
   std::vector<std::vector<Edge>> edges_;
