@@ -75,6 +75,7 @@ rows. By default the sizes are as equal as they can be.
 Each iteration assigns the rows to the centres at the least total cost that the limits allow, and
 moves each centre to the mean of its rows. The assignment is exact: a minimum-cost flow, which
 needs no n by n matrix. Starts and the search are as in \code{\link[=trimmed_kmeans]{trimmed_kmeans()}}, with fewer swaps.
+The time grows at least as the square of k, so many hundreds of clusters are slow.
 
 The limits count rows, whatever their \code{weights}, which multiply the rows' costs. Rows of weight 0
 and incomplete rows are outside the limits.
