@@ -9,6 +9,10 @@ reference:
     contents:
       - swiftmeans
       - natural_breaks
+  - title: Data beyond memory
+    contents:
+      - row_chunks
+      - shards
   - title: Other strategies
     contents:
       - minibatch_kmeans
@@ -76,5 +80,6 @@ articles:
       - theory
       - algorithms
       - methods
+      - large-data
       - limits
       - seeding

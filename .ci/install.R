@@ -2,8 +2,9 @@
 # Debian's builds where it has them, which need no compiling, and the rest from CRAN.
 source("tools/packages.R")
 
-debian_name <- function(package) {
-  paste0("r-cran-", tolower(package))
+# Debian names a package by its home, CRAN or Bioconductor. NA if it has no build.
+debian_name <- function(packages, in_debian) {
+  in_debian[match(tolower(packages), sub("^r-(cran|bioc)-", "", in_debian))]
 }
 
 apt_install <- function(packages) {
@@ -14,11 +15,12 @@ apt_install <- function(packages) {
 
 prepare_session()
 wanted <- declared(c(needed_fields, "Suggests"))
-in_debian <- system2("apt-cache", c("pkgnames", "r-cran-"), stdout = TRUE)
+in_debian <- system2("apt-cache", c("pkgnames", "r-"), stdout = TRUE)
+in_debian <- grep("^r-(cran|bioc)-", in_debian, value = TRUE)
 absent <- lacking(wanted)
-from_cran <- absent[!debian_name(absent) %in% in_debian]
+from_cran <- absent[is.na(debian_name(absent, in_debian))]
 their_needs <- if (length(from_cran) > 0L) tools::package_dependencies(from_cran, recursive = TRUE)
-from_debian <- intersect(debian_name(c(absent, unlist(their_needs))), in_debian)
+from_debian <- setdiff(debian_name(c(absent, unlist(their_needs)), in_debian), NA)
 
 apt_install(c(commandArgs(trailingOnly = TRUE), from_debian))
 install_from_cran(wanted)

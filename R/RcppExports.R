@@ -81,6 +81,66 @@ cpp_classify <- function(values, proportions, means, factors, posteriors, settin
     .Call(`_swiftmeans_cpp_classify`, values, proportions, means, factors, posteriors, settings)
 }
 
+cpp_checksum <- function(vectors) {
+    .Call(`_swiftmeans_cpp_checksum`, vectors)
+}
+
+cpp_moments <- function(input, settings) {
+    .Call(`_swiftmeans_cpp_moments`, input, settings)
+}
+
+cpp_summarise <- function(input, k, size, seed, settings) {
+    .Call(`_swiftmeans_cpp_summarise`, input, k, size, seed, settings)
+}
+
+cpp_frame <- function(ranges, scale) {
+    .Call(`_swiftmeans_cpp_frame`, ranges, scale)
+}
+
+cpp_part_open <- function(input, labels, settings) {
+    .Call(`_swiftmeans_cpp_part_open`, input, labels, settings)
+}
+
+cpp_part_close <- function(part) {
+    invisible(.Call(`_swiftmeans_cpp_part_close`, part))
+}
+
+cpp_part_assign <- function(part, centers, resident, measure, settings) {
+    .Call(`_swiftmeans_cpp_part_assign`, part, centers, resident, measure, settings)
+}
+
+cpp_part_recount <- function(part, k, settings) {
+    .Call(`_swiftmeans_cpp_part_recount`, part, k, settings)
+}
+
+cpp_part_farthest <- function(part, centers, settings) {
+    .Call(`_swiftmeans_cpp_part_farthest`, part, centers, settings)
+}
+
+cpp_part_give <- function(part, values, from, to) {
+    invisible(.Call(`_swiftmeans_cpp_part_give`, part, values, from, to))
+}
+
+cpp_part_labels <- function(part) {
+    .Call(`_swiftmeans_cpp_part_labels`, part)
+}
+
+cpp_part_cover <- function(part, candidates, settings) {
+    .Call(`_swiftmeans_cpp_part_cover`, part, candidates, settings)
+}
+
+cpp_part_draw <- function(part, masses, by_owner, by_distance, seed, number, last) {
+    .Call(`_swiftmeans_cpp_part_draw`, part, masses, by_owner, by_distance, seed, number, last)
+}
+
+cpp_add_totals <- function(parts) {
+    .Call(`_swiftmeans_cpp_add_totals`, parts)
+}
+
+cpp_means <- function(totals) {
+    .Call(`_swiftmeans_cpp_means`, totals)
+}
+
 cpp_trimmed <- function(input, plan, share, settings) {
     .Call(`_swiftmeans_cpp_trimmed`, input, plan, share, settings)
 }

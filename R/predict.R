@@ -4,6 +4,9 @@
 #' near two centres takes the lower number. Fits from [kmedians()], [spherical_kmeans()] and
 #' [minkowski_kmeans()] measure nearness and distance by their own metrics.
 #'
+#' `newdata` may also be a `DelayedMatrix`, or a source from [row_chunks()], [query_chunks()] or
+#' [shards()]. It is read once, and the result for all its rows is returned in memory.
+#'
 #' @param object A fit from [swiftmeans()].
 #' @param newdata Rows in the data's own units. Columns are matched by name and spare ones are
 #'   ignored; they go by position only if `newdata` or the fitted data had no names. A vector is one
@@ -31,6 +34,9 @@ predict.swiftmeans <- function(object, newdata, type = c("cluster", "distance", 
   warn_if_sigma_ignored(sigma, type, call)
   if (missing(newdata)) {
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
+  }
+  if (is_source(newdata)) {
+    return(predict_source(object, newdata, type, sigma, threads, call))
   }
   table <- new_rows(object, newdata, "newdata", call, takes_sparse(object))
   distances <- if (type == "cluster") "none" else "all"

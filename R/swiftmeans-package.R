@@ -20,6 +20,9 @@
 #' | `swiftmeans_error_weights` | The weights are not valid. |
 #' | `swiftmeans_error_too_few_rows` | There are fewer distinct rows than clusters. |
 #' | `swiftmeans_error_limit` | The rows, or the k x d values of the centres, exceed 2^31 - 1. |
+#' | `swiftmeans_error_read` | The reader of a block or a part failed. |
+#' | `swiftmeans_error_changed` | A block differs from what the first pass read. |
+#' | `swiftmeans_error_worker` | A worker of [shards()] died, or is not ready. |
 #' | `swiftmeans_error_sizes` | The limits of [balanced_kmeans()] cannot be met. |
 #' | `swiftmeans_error_coordinates` | The fit is of a `dist`, and so has no coordinates. |
 #' | `swiftmeans_error_phi` | The `phi` of [kphi_means()] is not a finite, rising function. |
@@ -33,6 +36,7 @@
 #' | `swiftmeans_warning_mismatch` | The data or the weights do not seem to be those of the fit. |
 #' | `swiftmeans_warning_collapse` | A mixture's component has no variance, or fuzzy centres meet. |
 #' | `swiftmeans_warning_max_k` | [xmeans()] or [gmeans()] stopped at `max_k`. |
+#' | `swiftmeans_message_sockets` | The sockets of a cluster slow down [shards()]. |
 #' | `swiftmeans_message_dropped` | [choose_k()] left out values of k above the distinct rows. |
 #'
 #' @aliases swiftmeans-package NULL

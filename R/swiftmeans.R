@@ -22,6 +22,12 @@
 #' * There may be as many clusters as distinct rows.
 #' * Huge and tiny values, and columns with a huge offset, lose no precision.
 #'
+#' @section Data beyond memory:
+#' `x`, or `data` beside a formula, may be a source of rows that are read a block at a time (a
+#' `DelayedMatrix`, [row_chunks()] or [query_chunks()]) or that are spread over workers
+#' ([shards()]). The search then runs on a weighted summary, and Lloyd's algorithm on all rows, so a
+#' single row may still gain by a move. See `vignette("large-data", "swiftmeans")`.
+#'
 #' @param x A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 #'   formula such as `~ age + log(income)` or `~ . - id`, which picks columns of `data`. Logical
 #'   columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.
@@ -39,6 +45,9 @@
 #'   of squares.
 #' @param effort Multiplies the budget of the search; 0 turns it off. The budget counts swaps and
 #'   passes over the rows, never time, so [set.seed()] fixes the result.
+#' @param tol For chunks and shards only: stop once a pass gains less than this share of the sum of
+#'   squares. With 0, go on until no label changes. `NULL` means 1e-4 under `"auto"`, and 0 under
+#'   `"Lloyd"`.
 #' @param data The data frame for a formula. The fit keeps the constants and functions that the
 #'   formula names, so that `predict()` works in a later session.
 #' @param weights One non-negative number per row. A whole weight counts as that many copies of the
@@ -70,7 +79,9 @@
 #'   \item{`format`}{The version of this layout, by which later releases read a saved fit.}
 #' }
 #' A weighted fit may also have `unweighted_ss`, by which [augment()][tidy.swiftmeans] and others
-#' recognise the fitted rows.
+#' recognise the fitted rows. A fit of chunks or shards has `passes`, the number of times that it
+#' went through the rows, and `moved`, the number of rows that changed cluster in the last
+#' iteration.
 #'
 #' @references
 #' Franti, P. (2018). Efficiency of random swap clustering. *Journal of Big Data*, 5, 13.
@@ -101,8 +112,9 @@
 #' @export
 swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
                        algorithm = c("auto", "Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"),
-                       trace = FALSE, ..., init = "greedy", power = 2, effort = 1, data = NULL,
-                       weights = NULL, scale = FALSE, na.action = na.fail, threads = NULL) {
+                       trace = FALSE, ..., init = "greedy", power = 2, effort = 1, tol = NULL,
+                       data = NULL, weights = NULL, scale = FALSE, na.action = na.fail,
+                       threads = NULL) {
   call <- sys.call()
   check_no_dots(call, ...)
   check_data_and_centers(missing(x) || missing(centers), call)
@@ -116,9 +128,16 @@ swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
     effort = check_non_negative(effort, "effort", call)
   )
   engine <- new_engine(threads, call)
-  if (inherits(x, "formula")) weights <- evaluate_weights(rlang::enquo(weights), data)
+  formula <- inherits(x, "formula")
+  if (is_source(if (formula) data else x)) {
+    plan$tol <- check_non_negative(tol %||% if (plan$algorithm == "auto") 1e-4 else 0, "tol", call)
+    request <- new_request(x, data, rlang::enquo(weights), scale, na.action, threads, call)
+    return(fit_source(if (formula) data else x, request, centers, init, plan, engine, call))
+  }
+  if (!is.null(tol)) warn_ignored(c(tol = TRUE), "on data in memory", call)
+  if (formula) weights <- evaluate_weights(rlang::enquo(weights), data)
   input <- prepare_input(x, data, weights, scale, na.action, engine, call, sparse = TRUE)
-  plan <- if (is.null(dim(centers)) && length(centers) <= 1L) {
+  plan <- if (is_count_of_centers(centers)) {
     plan_seeded(plan, check_count(centers, "centers", call), init, input, engine, call)
   } else {
     plan_given(plan, centers, input, engine, call)
@@ -129,6 +148,10 @@ swiftmeans <- function(x, centers, iter.max = 10000L, nstart = 1L,
 }
 
 algorithms <- eval(formals(swiftmeans)$algorithm)
+
+is_count_of_centers <- function(centers) {
+  is.null(dim(centers)) && length(centers) <= 1L
+}
 
 plan_seeded <- function(plan, k, init, input, engine, call) {
   check_enough_rows(input, k, "centers", engine, call)
@@ -160,6 +183,12 @@ plan_given <- function(plan, centers, input, engine, call) {
 }
 
 new_swiftmeans <- function(result, input, algorithm, engine) {
+  fit <- squares_fit(result, input, algorithm)
+  fit <- label_every_row(fit, input, \(table) measure_rows(fit, table, "none", engine)$cluster)
+  if (result$converged) fit else with_unweighted_ss(fit, input)
+}
+
+squares_fit <- function(result, input, algorithm) {
   centers <- result$centers
   dimnames(centers) <- list(seq_len(nrow(centers)), input$names)
   totss <- sum(result$column_totss)
@@ -173,8 +202,7 @@ new_swiftmeans <- function(result, input, algorithm, engine) {
   )
   if (is.nan(fit$betweenss)) fit$betweenss <- sum(between_squares(fit))
   class(fit) <- c("swiftmeans", "kmeans")
-  fit <- label_every_row(fit, input, \(table) measure_rows(fit, table, "none", engine)$cluster)
-  if (result$converged) fit else with_unweighted_ss(fit, input)
+  fit
 }
 
 warn_about_fit <- function(fit, iter_max, call) {

@@ -43,6 +43,10 @@ Finds each row's nearest centre, after the formula and the scaling of the fit. A
 near two centres takes the lower number. Fits from \code{\link[=kmedians]{kmedians()}}, \code{\link[=spherical_kmeans]{spherical_kmeans()}} and
 \code{\link[=minkowski_kmeans]{minkowski_kmeans()}} measure nearness and distance by their own metrics.
 }
+\details{
+\code{newdata} may also be a \code{DelayedMatrix}, or a source from \code{\link[=row_chunks]{row_chunks()}}, \code{\link[=query_chunks]{query_chunks()}} or
+\code{\link[=shards]{shards()}}. It is read once, and the result for all its rows is returned in memory.
+}
 \examples{
 fit <- swiftmeans(iris[1:4], 3, scale = TRUE)
 predict(fit, iris[c(1, 51, 101), ])

@@ -32,6 +32,9 @@ message \code{swiftmeans_message}. A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_error_weights} \tab The weights are not valid. \cr
    \code{swiftmeans_error_too_few_rows} \tab There are fewer distinct rows than clusters. \cr
    \code{swiftmeans_error_limit} \tab The rows, or the k x d values of the centres, exceed 2^31 - 1. \cr
+   \code{swiftmeans_error_read} \tab The reader of a block or a part failed. \cr
+   \code{swiftmeans_error_changed} \tab A block differs from what the first pass read. \cr
+   \code{swiftmeans_error_worker} \tab A worker of \code{\link[=shards]{shards()}} died, or is not ready. \cr
    \code{swiftmeans_error_sizes} \tab The limits of \code{\link[=balanced_kmeans]{balanced_kmeans()}} cannot be met. \cr
    \code{swiftmeans_error_coordinates} \tab The fit is of a \code{dist}, and so has no coordinates. \cr
    \code{swiftmeans_error_phi} \tab The \code{phi} of \code{\link[=kphi_means]{kphi_means()}} is not a finite, rising function. \cr
@@ -45,6 +48,7 @@ message \code{swiftmeans_message}. A second class gives the kind:\tabular{ll}{
    \code{swiftmeans_warning_mismatch} \tab The data or the weights do not seem to be those of the fit. \cr
    \code{swiftmeans_warning_collapse} \tab A mixture's component has no variance, or fuzzy centres meet. \cr
    \code{swiftmeans_warning_max_k} \tab \code{\link[=xmeans]{xmeans()}} or \code{\link[=gmeans]{gmeans()}} stopped at \code{max_k}. \cr
+   \code{swiftmeans_message_sockets} \tab The sockets of a cluster slow down \code{\link[=shards]{shards()}}. \cr
    \code{swiftmeans_message_dropped} \tab \code{\link[=choose_k]{choose_k()}} left out values of k above the distinct rows. \cr
 }
 }

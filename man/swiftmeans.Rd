@@ -15,6 +15,7 @@ swiftmeans(
   init = "greedy",
   power = 2,
   effort = 1,
+  tol = NULL,
   data = NULL,
   weights = NULL,
   scale = FALSE,
@@ -49,6 +50,10 @@ of squares.}
 
 \item{effort}{Multiplies the budget of the search; 0 turns it off. The budget counts swaps and
 passes over the rows, never time, so \code{\link[=set.seed]{set.seed()}} fixes the result.}
+
+\item{tol}{For chunks and shards only: stop once a pass gains less than this share of the sum of
+squares. With 0, go on until no label changes. \code{NULL} means 1e-4 under \code{"auto"}, and 0 under
+\code{"Lloyd"}.}
 
 \item{data}{The data frame for a formula. The fit keeps the constants and functions that the
 formula names, so that \code{predict()} works in a later session.}
@@ -86,7 +91,9 @@ within each cluster, within all of them, and between them.}
 \item{\code{format}}{The version of this layout, by which later releases read a saved fit.}
 }
 A weighted fit may also have \code{unweighted_ss}, by which \link[=tidy.swiftmeans]{augment()} and others
-recognise the fitted rows.
+recognise the fitted rows. A fit of chunks or shards has \code{passes}, the number of times that it
+went through the rows, and \code{moved}, the number of rows that changed cluster in the last
+iteration.
 }
 \description{
 Divides the rows of \code{x} into k clusters with the least sum of squared distances to their
@@ -114,6 +121,14 @@ centre j. From the same start it gives the labels and \code{iter} of \code{\link
 \item There may be as many clusters as distinct rows.
 \item Huge and tiny values, and columns with a huge offset, lose no precision.
 }
+}
+
+\section{Data beyond memory}{
+
+\code{x}, or \code{data} beside a formula, may be a source of rows that are read a block at a time (a
+\code{DelayedMatrix}, \code{\link[=row_chunks]{row_chunks()}} or \code{\link[=query_chunks]{query_chunks()}}) or that are spread over workers
+(\code{\link[=shards]{shards()}}). The search then runs on a weighted summary, and Lloyd's algorithm on all rows, so a
+single row may still gain by a move. See \code{vignette("large-data", "swiftmeans")}.
 }
 
 \examples{

@@ -267,6 +267,181 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_checksum
+double cpp_checksum(const Rcpp::List& vectors);
+RcppExport SEXP _swiftmeans_cpp_checksum(SEXP vectorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_checksum(vectors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_moments
+Rcpp::List cpp_moments(const Rcpp::List& input, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_moments(SEXP inputSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(input, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise
+Rcpp::List cpp_summarise(const Rcpp::List& input, int k, int size, SEXP seed, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_summarise(SEXP inputSEXP, SEXP kSEXP, SEXP sizeSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise(input, k, size, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_frame
+Rcpp::List cpp_frame(const Rcpp::List& ranges, SEXP scale);
+RcppExport SEXP _swiftmeans_cpp_frame(SEXP rangesSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ranges(rangesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_frame(ranges, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_open
+SEXP cpp_part_open(const Rcpp::List& input, SEXP labels, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_open(SEXP inputSEXP, SEXP labelsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_open(input, labels, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_close
+void cpp_part_close(SEXP part);
+RcppExport SEXP _swiftmeans_cpp_part_close(SEXP partSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    cpp_part_close(part);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_part_assign
+Rcpp::List cpp_part_assign(SEXP part, SEXP centers, bool resident, bool measure, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_assign(SEXP partSEXP, SEXP centersSEXP, SEXP residentSEXP, SEXP measureSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< bool >::type resident(residentSEXP);
+    Rcpp::traits::input_parameter< bool >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_assign(part, centers, resident, measure, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_recount
+Rcpp::List cpp_part_recount(SEXP part, int k, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_recount(SEXP partSEXP, SEXP kSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_recount(part, k, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_farthest
+Rcpp::List cpp_part_farthest(SEXP part, SEXP centers, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_farthest(SEXP partSEXP, SEXP centersSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_farthest(part, centers, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_give
+void cpp_part_give(SEXP part, SEXP values, int from, int to);
+RcppExport SEXP _swiftmeans_cpp_part_give(SEXP partSEXP, SEXP valuesSEXP, SEXP fromSEXP, SEXP toSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< int >::type to(toSEXP);
+    cpp_part_give(part, values, from, to);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_part_labels
+Rcpp::IntegerVector cpp_part_labels(SEXP part);
+RcppExport SEXP _swiftmeans_cpp_part_labels(SEXP partSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_labels(part));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_cover
+Rcpp::List cpp_part_cover(SEXP part, SEXP candidates, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_cover(SEXP partSEXP, SEXP candidatesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_cover(part, candidates, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_part_draw
+Rcpp::List cpp_part_draw(SEXP part, SEXP masses, double by_owner, double by_distance, SEXP seed, int number, bool last);
+RcppExport SEXP _swiftmeans_cpp_part_draw(SEXP partSEXP, SEXP massesSEXP, SEXP by_ownerSEXP, SEXP by_distanceSEXP, SEXP seedSEXP, SEXP numberSEXP, SEXP lastSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type masses(massesSEXP);
+    Rcpp::traits::input_parameter< double >::type by_owner(by_ownerSEXP);
+    Rcpp::traits::input_parameter< double >::type by_distance(by_distanceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
+    Rcpp::traits::input_parameter< bool >::type last(lastSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_draw(part, masses, by_owner, by_distance, seed, number, last));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_add_totals
+Rcpp::List cpp_add_totals(const Rcpp::List& parts);
+RcppExport SEXP _swiftmeans_cpp_add_totals(SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_totals(parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_means
+Rcpp::NumericMatrix cpp_means(const Rcpp::List& totals);
+RcppExport SEXP _swiftmeans_cpp_means(SEXP totalsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type totals(totalsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_means(totals));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_trimmed
 Rcpp::List cpp_trimmed(const Rcpp::List& input, const Rcpp::List& plan, double share, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_trimmed(SEXP inputSEXP, SEXP planSEXP, SEXP shareSEXP, SEXP settingsSEXP) {
@@ -492,6 +667,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_measure", (DL_FUNC) &_swiftmeans_cpp_measure, 8},
     {"_swiftmeans_cpp_mixture", (DL_FUNC) &_swiftmeans_cpp_mixture, 3},
     {"_swiftmeans_cpp_classify", (DL_FUNC) &_swiftmeans_cpp_classify, 6},
+    {"_swiftmeans_cpp_checksum", (DL_FUNC) &_swiftmeans_cpp_checksum, 1},
+    {"_swiftmeans_cpp_moments", (DL_FUNC) &_swiftmeans_cpp_moments, 2},
+    {"_swiftmeans_cpp_summarise", (DL_FUNC) &_swiftmeans_cpp_summarise, 5},
+    {"_swiftmeans_cpp_frame", (DL_FUNC) &_swiftmeans_cpp_frame, 2},
+    {"_swiftmeans_cpp_part_open", (DL_FUNC) &_swiftmeans_cpp_part_open, 3},
+    {"_swiftmeans_cpp_part_close", (DL_FUNC) &_swiftmeans_cpp_part_close, 1},
+    {"_swiftmeans_cpp_part_assign", (DL_FUNC) &_swiftmeans_cpp_part_assign, 5},
+    {"_swiftmeans_cpp_part_recount", (DL_FUNC) &_swiftmeans_cpp_part_recount, 3},
+    {"_swiftmeans_cpp_part_farthest", (DL_FUNC) &_swiftmeans_cpp_part_farthest, 3},
+    {"_swiftmeans_cpp_part_give", (DL_FUNC) &_swiftmeans_cpp_part_give, 4},
+    {"_swiftmeans_cpp_part_labels", (DL_FUNC) &_swiftmeans_cpp_part_labels, 1},
+    {"_swiftmeans_cpp_part_cover", (DL_FUNC) &_swiftmeans_cpp_part_cover, 3},
+    {"_swiftmeans_cpp_part_draw", (DL_FUNC) &_swiftmeans_cpp_part_draw, 7},
+    {"_swiftmeans_cpp_add_totals", (DL_FUNC) &_swiftmeans_cpp_add_totals, 1},
+    {"_swiftmeans_cpp_means", (DL_FUNC) &_swiftmeans_cpp_means, 1},
     {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},
     {"_swiftmeans_cpp_power_means", (DL_FUNC) &_swiftmeans_cpp_power_means, 4},
     {"_swiftmeans_cpp_phi_means", (DL_FUNC) &_swiftmeans_cpp_phi_means, 4},

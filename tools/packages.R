@@ -1,6 +1,7 @@
 # Installing with base R alone, for the scripts that must run on a fresh machine.
 
 needed_fields <- c("Imports", "LinkingTo")
+on_bioconductor <- c("DelayedArray", "HDF5Array")
 
 # The least version of each package that DESCRIPTION lists in `fields`, by name.
 declared <- function(fields) {
@@ -41,8 +42,9 @@ install_from_cran <- function(wanted) {
   }
 }
 
-# swiftmeans, what it needs, and the `suggested` packages.
+# swiftmeans, what it needs, and those of the `suggested` packages that CRAN has.
 install_swiftmeans <- function(suggested = character()) {
+  suggested <- setdiff(suggested, on_bioconductor)
   install_from_cran(c(declared(needed_fields), declared("Suggests")[suggested]))
   arguments <- c("CMD", "INSTALL", "-l", shQuote(.libPaths()[1L]), ".")
   if (system2(file.path(R.home("bin"), "R"), arguments) != 0L) {
