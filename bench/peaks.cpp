@@ -9,7 +9,7 @@ using Floats16 = float __attribute__((vector_size(64)));
 
 // Enough independent sums to hide the latency, and few enough for 16 registers.
 constexpr int kChains = 12;
-constexpr Index kRounds = 5'000'000;
+constexpr Index kRounds = 500'000;
 
 template <class Vector>
 struct Loops {

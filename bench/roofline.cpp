@@ -18,9 +18,9 @@ namespace {
 constexpr int kRepeats = 7;
 
 template <class Run>
-double least_seconds(const Run& run) {
+double least_seconds(const Run& run, int repeats = kRepeats) {
   double least = kInfinity;
-  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+  for (int repeat = 0; repeat < repeats; ++repeat) {
     const auto began = std::chrono::steady_clock::now();
     run();
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
@@ -68,7 +68,8 @@ void time_kernel(Index n, Index d, Index k, const Kernels& kernels, Team& team) 
 
   const Peaks peaks = peaks_of(kernels.name);
   volatile float opaque = 0.5F;
-  const double peak_seconds = least_seconds([&] { opaque = peaks.multiply_add(opaque) * 1e-3F; });
+  const double peak_seconds =
+      least_seconds([&] { opaque = peaks.multiply_add(opaque) * 1e-3F; }, 300);
   const double peak = peaks.operations / peak_seconds;
   std::printf("%g %g\n", 2.0 * static_cast<double>(n * d * k) / seconds,
               peak * static_cast<double>(team.size()));
@@ -100,7 +101,7 @@ void time_bounds(Index n, Index d, Index k, const Kernels& kernels, Team& team) 
     }
   }
 
-  const Index groups = ceil_div(k, group_size_for(n, d, k));
+  const Index groups = ceil_div(k, group_size_for(problem.rows(), k));
   const Index count = round_up(n * (2 + groups), kMaxLanes);
   Buffer<float> stream(count, 0.0F);
   const Peaks peaks = peaks_of(kernels.name);
