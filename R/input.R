@@ -67,7 +67,14 @@ check_weights <- function(weights, n, call) {
       x = "Row {row} has weight {weights[row]}."
     ))
   }
-  if (max(weights) == 0) {
+  total <- sum(weights)
+  if (total == Inf) {
+    fail("weights", call = call, c(
+      "The total of {.arg weights} is too large for a double.",
+      i = "Divide them by a constant."
+    ))
+  }
+  if (total == 0) {
     fail("weights", "{.arg weights} must not all be zero.", call)
   }
   weights

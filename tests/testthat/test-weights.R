@@ -67,3 +67,9 @@ test_that("bad weights are rejected", {
   }
   expect_error(swiftmeans(1:4, 2, weights = c(1, 0, 0, 0)), class = "swiftmeans_error_too_few_rows")
 })
+
+test_that("weights whose total overflows are refused", {
+  fit <- \(weight) swiftmeans(c(0, 1, 10, 11), 2, weights = rep(weight, 4L), scale = TRUE)
+  expect_error(fit(1e308), "total", class = "swiftmeans_error_weights")
+  expect_equal(c(fit(1e307)$centers), c(0.5, 10.5))
+})
