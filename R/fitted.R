@@ -90,7 +90,7 @@ withinss_is_unweighted <- function(fit) {
 
 unweighted_ss <- function(fit, table, engine) {
   squares <- cpp_column_squares(table$values, fit$cluster, fit$centers, engine)
-  sum(squares / (fit[["scale"]] %||% 1)^2)
+  nan_as_na(sum(squares / (fit[["scale"]] %||% 1)^2))
 }
 
 # A fit keeps no weights, so it needs this to recognise its rows. A fit may go without it if

@@ -141,7 +141,9 @@ count_observations <- function(input) {
 
 # Each row's weight, scaled so that sums of them cannot overflow.
 relative_weights <- function(input) {
-  if (is.null(input$weights)) rep(1, input$n) else input$weights / max(input$weights)
+  weights <- input$weights
+  # The engine has the same floor, which keeps a light cluster's weight above zero.
+  if (is.null(weights)) rep(1, input$n) else pmax(weights / max(weights), 2^-400)
 }
 
 calinski_harabasz <- function(indices, k, observations) {

@@ -86,6 +86,7 @@ center_gaps <- function(fit, reference, call) {
   if (!is.null(names) && !identical(names, names(scale)) && !is.null(names(scale))) {
     scale <- scale[match(names, names(scale))]
   }
+  if (!is.null(scale)) scale <- pmax(scale / max(scale), 1e-300)
   engine <- new_engine(1L, call)
   unit <- max(abs(fit$centers), abs(centers), .Machine$double.xmin)
   distances <- cpp_nearest(fit$centers / unit, centers / unit, scale, "all", engine)$distance

@@ -140,16 +140,15 @@ simulate_simplex <- function(n = 50, k = 10, within = 1, between = 10) {
     reject(n, "n", paste("a multiple of", k), call)
   }
   within <- check_non_negative(within, "within", call)
-  if (check_non_negative(between, "between", call) <= within) {
-    reject(between, "between", "greater than `within`", call)
-  }
+  between <- check_non_negative(between, "between", call)
+  if (between <= within) reject(between, "between", "greater than `within`", call)
   group <- group_labels(n, k, call)
   # A row is `own` on its own axis plus `shared` on each of its group's `size` axes. Rows of two
-  # groups are orthogonal, so each must have the length between / sqrt(2).
-  size <- n / k
-  own <- within / sqrt(2)
-  shared <- (sqrt(own^2 + size * (between^2 / 2 - own^2)) - own) / size
-  grouped_frame(diag(own, n) + shared * outer(group, group, "=="), group)
+  # groups are orthogonal, so each must have the length 1 / sqrt(2), in units of `between`.
+  size <- length(group) / k
+  own <- within / between / sqrt(2)
+  shared <- (sqrt(own^2 + size * (1 / 2 - own^2)) - own) / size
+  grouped_frame(between * (diag(own, length(group)) + shared * outer(group, group, "==")), group)
 }
 
 are_finite <- function(value) {

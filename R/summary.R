@@ -90,11 +90,12 @@ between_squares <- function(fit, relative = FALSE) {
   if (length(fit$centers) == 0L) {
     return(numeric())
   }
-  offsets <- unname(t(fit$centers) - fit$centers[1L, ])
+  # Halves, whose differences cannot overflow.
+  offsets <- unname(t(fit$centers) / 2 - fit$centers[1L, ] / 2)
   if (!is.null(fit[["scale"]])) offsets <- offsets / fit$scale
   shares <- fit$weight / sum(fit$weight)
   offsets <- (offsets - drop(offsets %*% shares))[, shares > 0, drop = FALSE]
-  if (relative) offsets <- offsets / max(abs(offsets), .Machine$double.xmin)
+  offsets <- if (relative) offsets / max(abs(offsets), .Machine$double.xmin) else 2 * offsets
   drop(offsets^2 %*% (if (relative) shares else fit$weight)[shares > 0])
 }
 

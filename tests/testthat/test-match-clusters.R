@@ -71,3 +71,9 @@ test_that("a reference that does not fit is refused", {
     expect_error(match_clusters(fit, reference), class = "swiftmeans_error_argument")
   }
 })
+
+test_that("scaled fits of the tiniest numbers are matched", {
+  fit <- swiftmeans(c(0, 1, 10, 11) * 1e-320, 2, scale = TRUE)
+  matched <- match_clusters(fit, fit$centers[2:1, , drop = FALSE])
+  expect_identical(matched$cluster, c(2L, 2L, 1L, 1L))
+})

@@ -48,3 +48,13 @@ test_that("a sample is declared, and may miss a cluster", {
   expect_output(print(found), "sample of 50 rows")
   expect_output(print(whole), "Quality of 4 clusters of 2000 rows")
 })
+
+test_that("a cluster far lighter than the rest is still judged", {
+  x <- c(0, 1, 10, 11)
+  labels <- c(1L, 1L, 2L, 2L)
+  weights <- c(1e-300, 1e-300, 1e30, 1e30)
+  expect_false(anyNA(cluster_quality(labels, x, weights = weights)$clusters))
+  refit <- \(x, k) as.integer(x > 5) + 1L
+  stability <- withr::with_seed(1L, cluster_stability(labels, x, refit = refit, weights = weights))
+  expect_identical(sort(unique(c(stability$jaccard))), c(0, 1))
+})

@@ -70,3 +70,9 @@ test_that("bad arguments are named, in the user's call", {
     expect_identical(conditionCall(error)[[1]], bad[[i]][[1]])
   }
 })
+
+test_that("a simplex keeps its distances in any units", {
+  gaps <- \(unit) c(dist(simulate_simplex(4, 2, unit, 10 * unit)[1:4] / unit))
+  expect_equal(gaps(1e200), c(1, 10, 10, 10, 10, 1))
+  expect_equal(gaps(1e-200), c(1, 10, 10, 10, 10, 1))
+})

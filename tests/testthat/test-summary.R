@@ -43,3 +43,12 @@ test_that("fits with nothing to separate print no NaN", {
     expect_no_match(capture.output(fit, summary(fit)), "NaN|NA")
   }
 })
+
+test_that("sums of squares that overflow are not NaN", {
+  x <- cbind(c(-1.7, -1.6, 1.6, 1.7) * 1e308, 0:3)
+  fit <- suppressWarnings(swiftmeans(x, x[c(1L, 4L), ]), classes = "swiftmeans_warning_precision")
+  expect_identical(fit$betweenss, Inf)
+  expect_identical(sort(summary(fit)$variables$share), c(0, 1))
+  weighted <- kmedians(c(0, 1, 10, 11) * 1e200, 2, weights = 1:4, scale = TRUE)
+  expect_false(has_nan(weighted))
+})
