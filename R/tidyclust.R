@@ -34,8 +34,10 @@ tidyclust_predict <- function(object, new_data, prefix = "Cluster_", labels = NU
   if (!inherits(object, "swiftmeans")) reject(object, "object", "a fit of this package", call)
   numbers <- seq_along(object$size)
   if (is.null(labels)) {
+    if (!is.atomic(prefix) || length(prefix) > 1L) reject(prefix, "prefix", "one string", call)
     labels <- paste0(prefix, numbers)
-  } else if (length(labels) < length(numbers) || anyDuplicated(labels[numbers]) > 0L) {
+  }
+  if (!is.atomic(labels) || length(labels) < length(numbers) || anyDuplicated(labels[numbers])) {
     reject(labels, "labels", counted(length(numbers), "distinct name"), call)
   }
   cluster <- with_call(predict(object, new_data), call)

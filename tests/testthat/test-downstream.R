@@ -91,3 +91,9 @@ test_that("the engine is registered when tidyclust was loaded first", {
   })
   expect_identical(sum(engines == "swiftmeans"), 1L)
 })
+
+test_that("the names of tidyclust's clusters must be text", {
+  fit <- swiftmeans(1:4, 1)
+  expect_error(tidyclust_predict(fit, 1, prefix = mean), class = "swiftmeans_error_argument")
+  expect_error(tidyclust_predict(fit, 1, labels = mean), class = "swiftmeans_error_argument")
+})
