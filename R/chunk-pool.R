@@ -1,5 +1,13 @@
 # The pool of a source of chunks, which reads every block again in each pass. Between passes it
-# keeps each block's `labels` and `checksums`, and nothing else that grows with the data.
+# keeps each block's labels and checksum, and nothing else that grows with the data.
+
+chunk_steps <- function() {
+  list(
+    survey = survey_chunks, summarise = \(pool, k) pool$pile$take(), map = map_chunks,
+    exact = \(pool, totals) totals, labels = chunk_labels, predict = predict_chunks,
+    close = close_chunks
+  )
+}
 
 # A reader that never returns NULL, such as a finished database result, must not hang the fit.
 most_empty_blocks <- 10000L
@@ -39,8 +47,7 @@ fail_changed <- function() {
   ))
 }
 
-#' @export
-survey_parts.swiftmeans_chunk_pool <- function(pool, k) {
+survey_chunks <- function(pool, k) {
   profile <- checksums <- NULL
   pile <- new_pile(k, pool$scaled, pool$engine)
   rows <- each_block(pool, function(block, number, before, where) {
@@ -86,17 +93,11 @@ new_pile <- function(k, scaled, engine) {
   list(add = add, take = take)
 }
 
-#' @export
-summarise_parts.swiftmeans_chunk_pool <- function(pool, k) {
-  pool$pile$take()
-}
-
-#' @export
-map_job.swiftmeans_chunk_pool <- function(pool, job, args) {
+map_chunks <- function(pool, job, args) {
   total <- NULL
   expected <- which(!is.na(pool$checksums))
-  labels <- pool$labels %||% vector("list", length(expected))
-  pool$labels <- NULL
+  labels <- pool$block_labels %||% vector("list", length(expected))
+  pool$block_labels <- NULL
   centers <- from_working(pool$centers, pool$units)
   at <- 0L
   each_block(pool, function(block, number, before, where) {
@@ -113,23 +114,16 @@ map_job.swiftmeans_chunk_pool <- function(pool, job, args) {
     rows_given(input)
   })
   if (at < length(expected)) within_block(fail_changed(), "block", expected[at + 1L])
-  pool$labels <- labels
+  pool$block_labels <- labels
   total
 }
 
-#' @export
-exact_totals.swiftmeans_chunk_pool <- function(pool, totals) {
-  totals
+chunk_labels <- function(pool) {
+  on.exit(pool$block_labels <- NULL)
+  unlist(pool$block_labels)
 }
 
-#' @export
-collect_labels.swiftmeans_chunk_pool <- function(pool) {
-  on.exit(pool$labels <- NULL)
-  unlist(pool$labels)
-}
-
-#' @export
-predict_parts.swiftmeans_chunk_pool <- function(pool, fit, options) {
+predict_chunks <- function(pool, fit, options) {
   found <- list()
   each_block(pool, function(block, number, before, where) {
     predicted <- where(predict_block(block, fit, options))
@@ -139,7 +133,6 @@ predict_parts.swiftmeans_chunk_pool <- function(pool, fit, options) {
   found
 }
 
-#' @export
-close_pool.swiftmeans_chunk_pool <- function(pool) {
+close_chunks <- function(pool) {
   if (!is.null(pool$source$close)) pool$source$close()
 }

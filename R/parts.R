@@ -1,23 +1,4 @@
-# The work on one part of a source, and how its results add up. A pool holds the parts of one fit:
-# it maps these jobs over them, one block after another or on workers.
-
-# Reads the source for the first time. Sets the pool's `recipe` and returns the rows' profile.
-# `k` is NULL unless a summary will be asked for.
-survey_parts <- function(pool, k) UseMethod("survey_parts")
-
-# A sample of weighted rows, as a piece, that stands for all of them in a search.
-summarise_parts <- function(pool, k) UseMethod("summarise_parts")
-
-# The sum, over all parts, of the results of run_job().
-map_job <- function(pool, job, args) UseMethod("map_job")
-
-# The `totals` of the present labels, with their sums of squares and no rounding carried along.
-exact_totals <- function(pool, totals) UseMethod("exact_totals")
-
-# A label for every row of the source.
-collect_labels <- function(pool) UseMethod("collect_labels")
-
-close_pool <- function(pool) UseMethod("close_pool")
+# The work on one part of a source, and how its results add up.
 
 # The units in which all parts work. They follow from the profile as they would from the rows, so
 # the parts find the labels that the whole would.

@@ -76,10 +76,9 @@ ask_workers <- function(pool, step, args = list()) {
 fail_lost <- function(pool, lost) {
   parts <- which(pool$owners %in% lost)
   pool$workers <- setdiff(pool$workers, lost)
-  held <- as.character(parts)
   fail("worker", call = NULL, parts = parts, c(
     "{length(lost)} worker{?s} died or lost {?its/their} connection.",
-    x = if (length(parts) > 0L) "The rows of {cli::qty(held)}part{?s} {held} were lost.",
+    x = if (length(parts) > 0L) "The rows of {cli::qty(length(parts))}part{?s} {parts} were lost.",
     i = "Start a new cluster."
   ))
 }

@@ -73,10 +73,14 @@ shards <- function(cluster, read, parts) {
     reject(cluster, "cluster", "a cluster of the parallel package", call)
   }
   check_function(read, "read", call)
-  if (!(is.atomic(parts) || is.list(parts)) || !is.null(dim(parts)) || length(parts) == 0L) {
+  check_parts(parts, call)
+  structure(list(cluster = cluster, read = read, parts = parts), class = "swiftmeans_shards")
+}
+
+check_parts <- function(parts, call) {
+  if (!rlang::is_vector(parts) || !is.null(dim(parts)) || length(parts) == 0L) {
     reject(parts, "parts", "a vector or list with an element for each part", call)
   }
-  structure(list(cluster = cluster, read = read, parts = parts), class = "swiftmeans_shards")
 }
 
 #' @export
@@ -84,102 +88,4 @@ print.swiftmeans_shards <- function(x, ...) {
   parts <- counted(length(x$parts), "part")
   cat("A source of rows in ", parts, ", for ", counted(length(x$cluster), "worker"), "\n", sep = "")
   invisible(x)
-}
-
-# The pool of shards. What a step returns by part is added here in the parts' order, so that it does
-# not depend on the number of workers.
-
-ask_parts <- function(pool, step, args = list()) {
-  found <- do.call(c, ask_workers(pool, step, args))
-  found[lengths(found) > 0L]
-}
-
-#' @export
-survey_parts.swiftmeans_shard_pool <- function(pool, k) {
-  enlist_workers(pool)
-  count_pass(pool)
-  loaded <- ask_workers(pool, "load", list(head = pool$rows_to_learn))
-  check_row_limit(sum(unlist(lapply(loaded, `[[`, "rows"))), NULL)
-  first <- Find(\(reply) !is.null(reply$number), loaded)
-  if (is.null(first)) {
-    return(NULL)
-  }
-  name <- pool$source$parts[[first$number]]
-  pool$learn(first$head, \(expression) within_block(expression, "part", first$number, name))
-  if (is.double(pool$recipe$weights)) {
-    fail("weights", call = NULL, c(
-      "For shards, {.arg weights} must come from the parts' columns.",
-      i = "Name one beside a formula: {.code swiftmeans(~ ., k, data = source, weights = w)}."
-    ))
-  }
-  Reduce(add_profiles, ask_parts(pool, "survey", list(recipe = pool$recipe)), NULL)
-}
-
-# The workers learn the units with the first step that needs them.
-share_units <- function(pool) {
-  if (is.null(pool$opened)) pool$opened <- ask_workers(pool, "open", list(units = pool$units))
-}
-
-# k-means||, from the mean of the rows. Its last round draws a third of the summary by weight, a
-# third by candidate and a third by distance.
-#' @export
-summarise_parts.swiftmeans_shard_pool <- function(pool, k) {
-  share_units(pool)
-  profile <- pool$profile
-  size <- summary_size(k, profile)
-  if (profile$n <= size) {
-    return(bind_pieces(ask_parts(pool, "rows")))
-  }
-  cover <- cover_rows(pool, t(profile$origin + profile$offset))
-  for (round in 1:5) {
-    candidates <- draw_rows(pool, cover, 0, 2 * k)$values
-    if (nrow(candidates) > 0L) cover <- cover_rows(pool, as.matrix(candidates))
-  }
-  draw_rows(pool, cover, size / 3, size / 3)
-}
-
-cover_rows <- function(pool, candidates) {
-  count_pass(pool)
-  found <- ask_parts(pool, "cover", list(candidates = to_working(candidates, pool$units)))
-  total <- \(field) Reduce(`+`, lapply(found, `[[`, field))
-  list(potential = total("potential"), masses = total("masses"))
-}
-
-# `by_owner` and `by_distance` are expected numbers of rows.
-draw_rows <- function(pool, cover, by_owner, by_distance) {
-  rate <- by_distance / cover$potential
-  args <- list(
-    masses = cover$masses, by_owner = by_owner, by_distance = if (is.finite(rate)) rate else 0,
-    seed = draw_seed()
-  )
-  bind_pieces(ask_parts(pool, "draw", args))
-}
-
-#' @export
-map_job.swiftmeans_shard_pool <- function(pool, job, args) {
-  share_units(pool)
-  count_pass(pool)
-  add_results(job, ask_workers(pool, job, args))
-}
-
-#' @export
-exact_totals.swiftmeans_shard_pool <- function(pool, totals) {
-  count_pass(pool)
-  add_results("recount", ask_parts(pool, "recount", list(k = length(totals$size))))
-}
-
-#' @export
-collect_labels.swiftmeans_shard_pool <- function(pool) {
-  unlist(ask_parts(pool, "labels", list(centers = from_working(pool$centers, pool$units))))
-}
-
-#' @export
-predict_parts.swiftmeans_shard_pool <- function(pool, fit, options) {
-  enlist_workers(pool)
-  ask_parts(pool, "predict", list(fit = fit, options = options))
-}
-
-#' @export
-close_pool.swiftmeans_shard_pool <- function(pool) {
-  dismiss_workers(pool)
 }

@@ -1,5 +1,5 @@
 # K-means on a source: a survey of the rows, a search on a summary of them, and Lloyd's algorithm on
-# all of them. Chunks and shards differ only in their pool (see parts.R).
+# all of them. Chunks and shards differ only in their pool.
 
 fit_source <- function(source, request, centers, init, plan, engine, call) {
   if (!plan$algorithm %in% c("auto", "Lloyd", "Forgy")) {
@@ -10,7 +10,7 @@ fit_source <- function(source, request, centers, init, plan, engine, call) {
   }
   k <- if (is_count_of_centers(centers)) check_count(centers, "centers", call)
   pool <- new_pool(as_source(source), engine, request$threads)
-  on.exit(close_pool(pool))
+  on.exit(pool$close(pool))
   pool$learn <- function(block, where) {
     pool$recipe <- where(learn_recipe(request, block))
     check_center_limit(k %||% 1L, pool$recipe$d, call)
@@ -23,10 +23,19 @@ fit_source <- function(source, request, centers, init, plan, engine, call) {
   fit
 }
 
+# A pool holds the parts of one fit, and has these steps, each a function of the pool and:
+#   survey(k)              reads the source for the first time, passes its first rows to `learn`,
+#                          and returns its profile; `k` is NULL unless a summary will be asked for
+#   summarise(k)           weighted rows, as a piece, that stand for all of them in a search
+#   map(job, args)         the sum, over all parts, of the results of run_job()
+#   exact(totals)          the same totals with their sums of squares, and no rounding carried along
+#   labels()               a label for every row of the source
+#   predict(fit, options)  the predictions for each part that has rows
+#   close()                lets go of the source
 new_pool <- function(source, engine, threads) {
+  steps <- if (inherits(source, "swiftmeans_shards")) shard_steps() else chunk_steps()
   fields <- list(source = source, engine = engine, threads = threads, passes = 0L)
-  kind <- if (inherits(source, "swiftmeans_shards")) "shard_pool" else "chunk_pool"
-  structure(list2env(fields, parent = emptyenv()), class = paste0("swiftmeans_", kind))
+  list2env(c(steps, fields), parent = emptyenv())
 }
 
 count_pass <- function(pool) {
@@ -49,7 +58,7 @@ with_last_centers <- function(expression, pool) {
 }
 
 fit_pool <- function(pool, k, init, plan, call) {
-  profile <- survey_parts(pool, k)
+  profile <- pool$survey(pool, k)
   check_surveyed(profile, pool$recipe, call)
   pool$profile <- profile
   pool$units <- shared_units(profile, if (pool$scaled) source_scales(profile, pool$recipe, call))
@@ -78,7 +87,7 @@ source_scales <- function(profile, recipe, call) {
 
 # `iter.max` limits the passes over the source, and not the far cheaper ones over its summary.
 search_summary <- function(pool, k, init, plan, call) {
-  input <- piece_input(summarise_parts(pool, k), pool$units$scale, pool$engine)
+  input <- piece_input(pool$summarise(pool, k), pool$units$scale, pool$engine)
   if (plan$trace) cat(sprintf("Summary: %d of %.0f rows\n", input$n, pool$profile$n))
   plan[c("iter_max", "trace")] <- list(max(plan$iter_max, 10000L), FALSE)
   cpp_kmeans(input, plan_seeded(plan, k, init, input, pool$engine, call), pool$engine)$centers
@@ -92,10 +101,10 @@ refine_parts <- function(pool, plan, call) {
   squares <- NULL
   for (iter in seq_len(plan$iter_max)) {
     pool$centers <- means
-    totals <- map_job(pool, "assign", list(centers = means, measure = plan$tol > 0 || plan$trace))
+    totals <- pool$map(pool, "assign", list(centers = means, measure = plan$tol > 0 || plan$trace))
     moved <- if (nrow(means) == 1L) 0 else totals$moved
     before <- squares %||% squares_about(totals, means)
-    if (any(totals$size == 0)) totals <- refill(pool, exact_totals(pool, totals), call)
+    if (any(totals$size == 0)) totals <- refill(pool, pool$exact(pool, totals), call)
     pool$means <- means <- cpp_means(totals)
     squares <- sum(totals$within)
     if (plan$trace) trace_pass(iter, unscale_squares(squares, pool$units))
@@ -103,7 +112,7 @@ refine_parts <- function(pool, plan, call) {
       (plan$tol > 0 && before - squares < plan$tol * squares)
     if (converged) break
   }
-  totals <- exact_totals(pool, totals)
+  totals <- pool$exact(pool, totals)
   list(totals = totals, iter = iter + !converged, converged = converged, moved = moved)
 }
 
@@ -133,7 +142,7 @@ new_cycle_guard <- function() {
 refill <- function(pool, totals, call) {
   k <- length(totals$size)
   for (empty in which(totals$size == 0)) {
-    far <- map_job(pool, "farthest", list(centers = cpp_means(totals)))
+    far <- pool$map(pool, "farthest", list(centers = cpp_means(totals)))
     if (far$distance == 0) {
       distinct <- sum(totals$size > 0)
       fail("too_few_rows", call = call, k = k, distinct = distinct, paste(
@@ -142,7 +151,7 @@ refill <- function(pool, totals, call) {
       ))
     }
     gift <- list(values = far$values, from = far$cluster, to = empty, k = k)
-    totals <- map_job(pool, "give", gift)
+    totals <- pool$map(pool, "give", gift)
   }
   totals
 }
@@ -152,7 +161,7 @@ source_result <- function(pool, run, algorithm, sort) {
   centers <- from_working(cpp_means(run$totals), units)
   k <- nrow(centers)
   order <- if (sort) do.call(order, asplit(centers, 2L)) else seq_len(k)
-  cluster <- collect_labels(pool)
+  cluster <- pool$labels(pool)
   if (is.unsorted(order)) cluster[] <- match(seq_len(k), order)[cluster]
   result <- list(
     cluster = cluster, centers = centers[order, , drop = FALSE], size = tabulate(cluster, k),
@@ -171,18 +180,15 @@ predict_source <- function(fit, source, type, sigma, threads, call) {
   options <- list(type = type, sigma = sigma, threads = threads)
   engine <- new_engine(threads, call)
   pool <- new_pool(as_source(source), engine, threads)
-  on.exit(close_pool(pool))
+  on.exit(pool$close(pool))
   fit[c("cluster", "membership")] <- NULL
-  found <- with_source_call(predict_parts(pool, fit, options), call)
+  found <- with_source_call(pool$predict(pool, fit, options), call)
   if (length(found) == 0L) {
     none <- matrix(0, 0L, length(fit$size), dimnames = list(NULL, rownames(fit$centers)))
     return(if (type == "cluster") integer() else none)
   }
   if (is.matrix(found[[1L]])) do.call(rbind, found) else unlist(found)
 }
-
-# The predictions for each block that has rows.
-predict_parts <- function(pool, fit, options) UseMethod("predict_parts")
 
 predict_block <- function(block, fit, options) {
   predict(fit, block, type = options$type, sigma = options$sigma, threads = options$threads)

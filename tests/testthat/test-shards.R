@@ -50,7 +50,9 @@ for (kind in c("mirai", "PSOCK")) {
     expect_s3_class(stopped, "interrupt")
     expect_clean(cluster)
   })
+}
 
+for (kind in c("mirai", "PSOCK")) {
   for (count in 1:2) {
     test_that(paste("the death of one of", count, kind, "workers gives the last centres"), {
       cluster <- local_cluster(kind, count)
@@ -60,6 +62,7 @@ for (kind in c("mirai", "PSOCK")) {
       error <- expect_error(lloyd_from(source, start, trace = TRUE), "died")
       expect_s3_class(error, "swiftmeans_error_worker")
       expect_length(error$parts, 4L / count)
+      expect_match(conditionMessage(error), "rows of parts [13]")
       expect_equal(error$centers, suppressWarnings(lloyd_from(x, start, iter.max = 3L))$centers)
       if (count == 2L && kind == "PSOCK") expect_clean(cluster[2L])
     })
