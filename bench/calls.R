@@ -19,7 +19,7 @@ entry <- function(call, ..., python = NULL, model = NULL, traits = character()) 
 }
 
 # Their own tasks time these.
-covered_elsewhere <- c("row_chunks", "shards")
+covered_elsewhere <- c("row_chunks", "query_chunks", "shards")
 
 fitting_calls <- function() {
   list(
