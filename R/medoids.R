@@ -14,7 +14,7 @@
 #' all rows, each medoid gives way to a better one among the rows nearest the middle of its cluster,
 #' until a round gains less than 0.1%. A larger `sample_size` is slower, and tends to give a lower
 #' sum. Distances are stored only for a problem or sample of up to 4,000 rows, so even
-#' `sample_size = Inf` needs no n by n matrix.
+#' `sample_size = Inf` needs no n by n matrix, only one of k columns.
 #'
 #' @inheritParams trimmed_kmeans
 #' @param x As in [swiftmeans()], or a [dist][stats::dist] object, such as one from

@@ -196,7 +196,8 @@ Medoids swap_medoids(const Dissimilarities& source, std::vector<double> weights,
   weights.resize(n, 1.0);
   const Panels panels(source, team);
   const Index starts = plan.k == 1 ? 1 : plan.starts;
-  const Index held = std::max<Index>(1, kHeldDistances / (n * plan.k));
+  const Index sharers = panels.stored() ? 1 : team.size();
+  const Index held = std::max<Index>(1, sharers * kHeldDistances / (n * plan.k));
   std::vector<Medoids> found(starts);
   if (panels.stored()) {
     const Index group = std::min(held, ceil_div(starts, team.size()));
@@ -205,8 +206,8 @@ Medoids swap_medoids(const Dissimilarities& source, std::vector<double> weights,
       run_starts(first, last, panels, weights, plan, random, kernels, found, alone);
     });
   } else {
-    for (Index first = 0; first < starts; first += held * team.size()) {
-      const Index last = std::min(starts, first + held * team.size());
+    for (Index first = 0; first < starts; first += held) {
+      const Index last = std::min(starts, first + held);
       run_starts(first, last, panels, weights, plan, random, kernels, found, team);
     }
   }
