@@ -87,7 +87,7 @@ of \code{sqrt(n * k) / 2} rows, kept between 250 and 4,000, or of \code{10 * k} 
 all rows, each medoid gives way to a better one among the rows nearest the middle of its cluster,
 until a round gains less than 0.1\%. A larger \code{sample_size} is slower, and tends to give a lower
 sum. Distances are stored only for a problem or sample of up to 4,000 rows, so even
-\code{sample_size = Inf} needs no n by n matrix.
+\code{sample_size = Inf} needs no n by n matrix, only one of k columns.
 }
 
 \examples{

@@ -15,9 +15,23 @@ inline Index block_for_sums(Index n, Index width, Index unit) {
   return std::max(unit, round_up(ceil_div(n, most), unit));
 }
 
+// Team::run_blocks() behind a pointer, so that the library holds one copy of it and of each task.
+[[gnu::noinline]] inline void for_blocks(Team& team, Index n, Index block, Index cost,
+                                         const void* task,
+                                         void (*call)(const void*, Index, Index)) {
+  team.run_blocks(n, block, cost, [=](Index first, Index last) { call(task, first, last); });
+}
+
+template <class Task>
+void for_blocks(Team& team, Index n, Index block, Index cost, const Task& task) {
+  for_blocks(team, n, block, cost, &task, [](const void* own, Index first, Index last) {
+    (*static_cast<const Task*>(own))(first, last);
+  });
+}
+
 template <class Action>
 void for_each_item(Index n, Index cost, Team& team, const Action& action) {
-  team.run_blocks(n, kPassItems, cost, [&](Index first, Index last) {
+  for_blocks(team, n, kPassItems, cost, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) action(i);
   });
 }
@@ -26,8 +40,8 @@ void for_each_item(Index n, Index cost, Team& team, const Action& action) {
 template <class Task>
 auto map_blocks(Index n, Index block, Index cost, Team& team, const Task& task) {
   std::vector<decltype(task(n, n))> parts(ceil_div(n, block));
-  team.run_blocks(n, block, cost,
-                  [&](Index first, Index last) { parts[first / block] = task(first, last); });
+  for_blocks(team, n, block, cost,
+             [&](Index first, Index last) { parts[first / block] = task(first, last); });
   return parts;
 }
 
@@ -82,7 +96,7 @@ std::vector<double> sum_blocks(Index n, Index unit, Index width, Index cost, Tea
         add(first, last, sums.data());
         return sums;
       });
-  team.run_blocks(width, 1024, length(parts), [&](Index first, Index last) {
+  for_blocks(team, width, 1024, length(parts), [&](Index first, Index last) {
     for (Index p = 1; p < length(parts); ++p) {
       for (Index j = first; j < last; ++j) parts[0][j] += parts[p][j];
     }
@@ -116,7 +130,7 @@ void distribute(Index n, Index bins, Team& team, const BinOf& bin_of, const Rese
     for (Index bin = 0; bin < bins; ++bin) sizes[bin] += std::exchange(own[bin], sizes[bin]);
   }
   reserve(sizes);
-  team.run_blocks(n, block, 8, [&](Index first, Index last) {
+  for_blocks(team, n, block, 8, [&](Index first, Index last) {
     int* before = counts[first / block].data();
     for (Index i = first; i < last; ++i) {
       const Index bin = bin_of(i);
@@ -156,7 +170,8 @@ void run_jobs(const std::vector<Index>& work, Team& team, const Job& job) {
     total -= work[*largest];
     left.erase(largest);
   }
-  team.run(length(left), total, [&](Index i, Index /*worker*/) {
+  if (left.empty()) return;
+  for_blocks(team, length(left), 1, ceil_div(total, length(left)), [&](Index i, Index /*last*/) {
     Team alone(1, team.watch());
     job(left[i], alone);
   });
