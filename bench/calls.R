@@ -21,6 +21,7 @@ entry <- function(call, ..., python = NULL, model = NULL, traits = character()) 
 # Their own tasks time these.
 covered_elsewhere <- c("row_chunks", "query_chunks", "shards")
 
+# nolint start: object_usage_linter. The expressions are quoted.
 fitting_calls <- function() {
   list(
     swiftmeans = entry(swiftmeans(x, k), stats::kmeans(x, k, 100L, 10L),
@@ -184,6 +185,7 @@ simulation_calls <- function() {
     simulate_simplex = entry(simulate_simplex(k * ceiling(sqrt(n) / k), k), traits = "quadratic")
   )
 }
+# nolint end
 
 every_call <- function() {
   calls <- c(

@@ -26,7 +26,8 @@ time_ours <- function(entry, scope) {
 climb <- function(entry, work) {
   shares <- if ("draws" %in% entry$traits) 1 else c(25, 5, 1)
   growth <- if ("quadratic" %in% entry$traits) 25 else 5
-  for (n in unique(pmax(nrow(work$x) %/% shares, min(nrow(work$x), 20L * work$k, 1000L)))) {
+  fewest <- min(nrow(work$x), max(200L, 15L * work$k))
+  for (n in unique(pmax(nrow(work$x) %/% shares, fewest))) {
     part <- first_rows(work, n)
     scope <- call_scope(entry, part)
     seconds <- stopwatch(runner(entry, scope))$seconds
