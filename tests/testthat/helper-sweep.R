@@ -67,21 +67,33 @@ has_nan <- function(value) {
   is.double(value) && any(is.nan(value))
 }
 
-# NULL if `code` ends in a result that prints and has no NaN, or in an error of this package.
-fault_of <- function(code) {
+no_nan <- function(value) {
+  if (!inherits(value, "ggplot") && has_nan(value)) stop("NaN")
+}
+
+# NULL if `code` ends in a result that prints and passes `valid()`; or, if it `may_fail`, in an
+# error of this package that gives its kind and a call.
+fault_of <- function(code, valid = no_nan, may_fail = TRUE) {
   check <- function(value) {
     if (inherits(value, "ggplot")) {
-      ggplot2::ggplot_build(value)
-    } else {
-      if (has_nan(value)) stop("NaN")
-      if (startsWith(class(value)[1L], "s")) utils::capture.output(print(value))
+      # R warns when it picks the ticks of an axis of subnormal numbers.
+      withCallingHandlers(ggplot2::ggplot_build(value), warning = function(warning) {
+        if (grepl("R_pretty", conditionMessage(warning))) invokeRestart("muffleWarning")
+      })
+    } else if (startsWith(class(value)[1L], "s")) {
+      utils::capture.output(print(value))
     }
+    valid(value)
     NULL
+  }
+  refused <- function(error) {
+    sound <- startsWith(class(error)[1L], "swiftmeans_error_") && is.call(conditionCall(error))
+    if (!may_fail || !sound) paste("refused:", conditionMessage(error))
   }
   ours <- c("swiftmeans_warning", "swiftmeans_message")
   tryCatch(
     suppressMessages(suppressWarnings(check(code), classes = ours), classes = ours),
-    swiftmeans_error = \(error) NULL, error = conditionMessage, warning = conditionMessage
+    swiftmeans_error = refused, error = conditionMessage, warning = conditionMessage
   )
 }
 

@@ -1,10 +1,48 @@
-# Whatever the input, a call ends in a result with no NaN or in an error of this package.
+# Whatever the input, a call ends in a valid result or in an error of this package.
 
 test_that("the sweep tells faults from sound endings", {
   expect_identical(fault_of(list(list(0 / 0))), "NaN")
   expect_identical(fault_of(stop("raw")), "raw")
   expect_identical(fault_of(warning("raw")), "raw")
   expect_null(fault_of(swiftmeans(1:3, 4)))
+})
+
+test_that("the checks of a fit notice what is wrong with it", {
+  given <- list(x = three_groups(30L, 2L), centers = 3L)
+  fit <- withr::with_seed(1L, do.call(swiftmeans, given))
+  fault <- \(...) fault_of(utils::modifyList(fit, list(...)), \(fit) valid_fit(fit, given))
+  expect_null(fault())
+  expect_match(fault(cluster = replace(fit$cluster, 1L, NA)), "complete.cases")
+  expect_match(fault(cluster = rev(fit$cluster)), "tot.withinss")
+  expect_match(fault(size = fit$size + 1L), "tabulate")
+  expect_match(fault(weight = fit$weight / 2), "weight")
+  expect_match(fault(centers = fit$centers + 1e-7), "offsets")
+  expect_match(fault_of(swiftmeans(1:3, 4), may_fail = FALSE), "refused")
+})
+
+test_that("every export is swept", {
+  swept <- names(c(sweep_targets(), source_targets()))
+  expect_identical(setdiff(getNamespaceExports("swiftmeans"), swept), character())
+})
+
+test_that("random odd data, arguments and fits give valid results or our errors", {
+  for (name in names(sweep_targets())) expect_null(drawn_faults(name))
+})
+
+test_that("so do odd chunks", {
+  expect_null(drawn_faults("row_chunks", target = source_targets()$row_chunks))
+})
+
+test_that("so do odd queries", {
+  skip_if_not_installed("RSQLite")
+  connection <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
+  target <- source_targets(connection = connection)$query_chunks
+  expect_null(drawn_faults("query_chunks", target = target))
+})
+
+test_that("so do odd shards", {
+  cluster <- local_cluster("PSOCK", 2L)
+  expect_null(drawn_faults("shards", target = source_targets(cluster)$shards))
 })
 
 test_that("every fit of odd inputs is sound", {
