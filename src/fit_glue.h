@@ -9,15 +9,15 @@
 namespace swiftmeans {
 
 // What new_swiftmeans() takes in R.
-inline Rcpp::List as_r_clusters(const Fit& fit, Squares squares, const Dataset& data) {
+inline Rcpp::List as_r_clusters(const Fit& fit, Squares squares, const Dataset& data, Team& team) {
   const Partition& partition = fit.partition;
   for (double& sum : squares.within) sum = data.unscale_squares(sum);
   for (double& sum : squares.total) sum = data.unscale_squares(sum);
   std::vector<double> masses = partition.masses();
   for (double& mass : masses) mass = data.unscale_weight(mass);
-  Rcpp::IntegerVector cluster = Rcpp::no_init(data.rows().n());
-  std::transform(partition.labels().begin(), partition.labels().end(), cluster.begin(),
-                 [](int label) { return label + 1; });
+  auto cluster = long_r_vector<Rcpp::IntegerVector>(data.rows().n());
+  int* out = cluster.begin();
+  for_each_item(data.rows().n(), 1, team, [&](Index i) { out[i] = partition.labels()[i] + 1; });
   using Rcpp::Named;
   return Rcpp::List::create(
       Named("cluster") = cluster,
@@ -28,9 +28,9 @@ inline Rcpp::List as_r_clusters(const Fit& fit, Squares squares, const Dataset& 
 }
 
 // Numbers the clusters by ascending centre, and returns their old numbers.
-inline std::vector<int> sort_clusters(Partition& partition, const Dataset& data) {
+inline std::vector<int> sort_clusters(Partition& partition, const Dataset& data, Team& team) {
   std::vector<int> order = data.frame().to_data(partition.centers()).ascending_order();
-  partition.renumber(order);
+  partition.renumber(order, team);
   return order;
 }
 

@@ -35,6 +35,14 @@ inline Rcpp::NumericMatrix as_r_matrix(const Matrix& points) {
   return {static_cast<int>(points.rows()), static_cast<int>(points.cols()), points.transposed()[0]};
 }
 
+// Uninitialised.
+template <class Vector>
+Vector long_r_vector(Index count) {
+  Vector values = Rcpp::no_init(count);
+  prefer_huge_pages(values.begin(), count * sizeof(*values.begin()));
+  return values;
+}
+
 // NULL becomes null, or empty.
 inline const double* as_pointer(SEXP values) {
   return values == R_NilValue ? nullptr : REAL_RO(values);
@@ -96,8 +104,8 @@ inline Dataset as_dataset(const Rcpp::List& input, Engine& engine) {
 template <class Find>
 Rcpp::List as_r_nearest(Index n, Index k, const std::string& distances, const Find& find) {
   const Index columns = distances == "all" ? k : static_cast<Index>(distances == "own");
-  Rcpp::IntegerVector cluster = Rcpp::no_init(n);
-  Rcpp::NumericVector distance = Rcpp::no_init(n * columns);
+  auto cluster = long_r_vector<Rcpp::IntegerVector>(n);
+  auto distance = long_r_vector<Rcpp::NumericVector>(n * columns);
   find({cluster.begin(), NA_INTEGER, distances == "own" ? distance.begin() : nullptr,
         distances == "all" ? distance.begin() : nullptr});
   if (distances == "all") distance.attr("dim") = Rcpp::Dimension(n, columns);

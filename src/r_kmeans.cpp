@@ -45,8 +45,8 @@ Rcpp::List cpp_kmeans(const Rcpp::List& input, const Rcpp::List& plan, const Rcp
   const FitOptions options = as_fit_options(plan, data.frame());
   Fit fit = fit_kmeans(data.rows(), options, as_random(plan["seed"]), engine.team);
   if (options.algorithm == Algorithm::kAuto) fit.partition.pin_uniform_clusters();
-  if (Rcpp::as<bool>(plan["sort"])) sort_clusters(fit.partition, data);
-  return as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data);
+  if (Rcpp::as<bool>(plan["sort"])) sort_clusters(fit.partition, data, engine.team);
+  return as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data, engine.team);
 }
 
 // [[Rcpp::export(rng = false)]]

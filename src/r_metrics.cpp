@@ -124,7 +124,7 @@ Rcpp::List cpp_fuzzy(const Rcpp::List& input, const Rcpp::List& plan, double m, 
 Rcpp::List cpp_directions(SEXP values, SEXP scale, const Rcpp::List& settings) {
   Engine engine(settings);
   const Table table = as_table(values);
-  Rcpp::NumericVector out = Rcpp::no_init(table.stored(table.d()));
+  auto out = long_r_vector<Rcpp::NumericVector>(table.stored(table.d()));
   if (!table.sparse()) out.attr("dim") = Rcpp::Dimension(table.n, table.d());
   const Index zero = find_directions(table, as_vector(scale), out.begin(), engine.team);
   return Rcpp::List::create(Rcpp::Named("values") = out,

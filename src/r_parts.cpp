@@ -111,7 +111,8 @@ Rcpp::List cpp_summarise(const Rcpp::List& input, int k, int size, SEXP seed,
                          const Rcpp::List& settings) {
   Engine engine(settings);
   const Dataset data = as_dataset(input, engine);
-  return as_r_draw(summarise(data.rows(), k, size, as_random(seed), engine.team), data);
+  return as_r_draw(summarise(data.rows(), k, size, as_random(seed), engine.team), data,
+                   engine.team);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -50,9 +50,9 @@ Rcpp::List cpp_minibatch(const Rcpp::List& input, const Rcpp::List& plan, int si
   // Sorted before the rows are labelled, so that a tie goes to the lower number.
   if (seeded) centers = centers.take(data.frame().to_data(centers).ascending_order());
   std::vector<int> labels = label_all(rows, centers, engine.team);
-  Fit fit{Partition(rows, std::move(labels), std::move(centers)), batches, true};
-  if (seeded) sort_clusters(fit.partition, data);
-  return as_r_clusters(fit, squares_about_centers(fit.partition, engine.team), data);
+  Fit fit{Partition(rows, std::move(labels), std::move(centers), engine.team), batches, true};
+  if (seeded) sort_clusters(fit.partition, data, engine.team);
+  return as_r_clusters(fit, squares_about_centers(fit.partition, engine.team), data, engine.team);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -64,12 +64,14 @@ Rcpp::List cpp_absorb(const Rcpp::List& input, SEXP centers, SEXP seen,
   std::vector<double> weights = as_vector(seen);
   for (double& weight : weights) weight = std::min(weight / data.unscale_weight(1), 1e300);
   const std::vector<int> takers = absorb(data.rows(), moved, weights, engine.team);
-  std::vector<double> taken = masses_of(data.rows(), takers, moved.rows());
+  std::vector<double> taken = census_of(data.rows(), takers, moved.rows(), engine.team).masses;
   for (double& weight : taken) weight = data.unscale_weight(weight);
-  const Fit fit{Partition(data.rows(), nearest_labels(data.rows(), moved, engine.team), moved), 1,
-                true};
+  const Fit fit{
+      Partition(data.rows(), nearest_labels(data.rows(), moved, engine.team), moved, engine.team),
+      1, true};
   return Rcpp::List::create(
-      Named("fit") = as_r_clusters(fit, squares_about_centers(fit.partition, engine.team), data),
+      Named("fit") =
+          as_r_clusters(fit, squares_about_centers(fit.partition, engine.team), data, engine.team),
       Named("taken") = taken);
 }
 
@@ -85,10 +87,11 @@ Rcpp::List cpp_bisect(const Rcpp::List& input, int k, int starts, int iter_max, 
   fit.partition.pin_uniform_clusters();
   std::vector<double> gains = split_gains(found.tree, fit.partition);
   for (double& gain : gains) gain = data.unscale_squares(gain);
-  const std::vector<int> leaves = sort_clusters(fit.partition, data);
+  const std::vector<int> leaves = sort_clusters(fit.partition, data, engine.team);
   return Rcpp::List::create(
       Named("found") = k,
-      Named("fit") = as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data),
+      Named("fit") =
+          as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data, engine.team),
       Named("branches") = found.tree.branches,
       Named("pivots") = as_r_matrix(data.frame().to_data(found.tree.pivots)),
       Named("gains") = gains, Named("leaves") = leaves);
@@ -117,8 +120,9 @@ Rcpp::List cpp_grow(const Rcpp::List& input, const Rcpp::List& plan, SEXP critic
   Growth growth = grow(data.rows(), options, as_random(plan["seed"]), engine.team);
   Partition& partition = growth.fit.partition;
   partition.pin_uniform_clusters();
-  sort_clusters(partition, data);
+  sort_clusters(partition, data, engine.team);
   return Rcpp::List::create(
-      Named("fit") = as_r_clusters(growth.fit, sums_of_squares(partition, engine.team), data),
+      Named("fit") =
+          as_r_clusters(growth.fit, sums_of_squares(partition, engine.team), data, engine.team),
       Named("capped") = growth.capped);
 }

@@ -21,7 +21,7 @@ Index group_size_for(const Rows& rows, Index k) {
 std::vector<int> nearest_labels(const Rows& rows, const Matrix& centers, Team& team) {
   Assigner assigner(rows, centers, one_group(centers.rows()));
   assigner.start(team);
-  return assigner.labels();
+  return assigner.labels(team);
 }
 
 Assigner::Assigner(const Rows& rows, const Matrix& centers, Index group_size)
@@ -38,16 +38,15 @@ void Assigner::start(Team& team) {
   pass(Job::kStart, 0, team);
 }
 
-void Assigner::adopt(const int* labels) {
-  if (!labelled_) {
-    for (Index block = 0; block < length(block_moves_); ++block) clear_block(block);
-    for (Index row = 0; row < rows_->n(); ++row) slots_[row] = panels_.slot_of(labels[row]);
-    labelled_ = true;
-    return;
-  }
-  for (Index row = 0; row < rows_->n(); ++row) {
-    if (label(row) != labels[row]) set_label(row, labels[row]);
-  }
+void Assigner::adopt(const int* labels, Team& team) {
+  team.run_blocks(rows_->n(), kBlockRows, 2, [&](Index first, Index last) {
+    if (!labelled_) clear_block(first / kBlockRows);
+    for (Index row = first; row < last; ++row) {
+      if (!labelled_) slots_[row] = panels_.slot_of(labels[row]);
+      if (label(row) != labels[row]) set_label(row, labels[row]);
+    }
+  });
+  labelled_ = true;
 }
 
 void Assigner::set_label(Index row, int label) {
@@ -84,10 +83,8 @@ void Assigner::leads(double* out) const {
   }
 }
 
-std::vector<int> Assigner::labels() const {
-  std::vector<int> labels(rows_->n());
-  for (Index row = 0; row < rows_->n(); ++row) labels[row] = label(row);
-  return labels;
+std::vector<int> Assigner::labels(Team& team) const {
+  return map_items(rows_->n(), 1, team, [this](Index row) { return label(row); });
 }
 
 Index Assigner::pass(Job job, double margin, Team& team) {
@@ -95,18 +92,14 @@ Index Assigner::pass(Job job, double margin, Team& team) {
   margin_ = margin;
   ScreenCenters centers = panels_.view(margin);
   if (job == Job::kRefresh) centers.sure_margin = 0;
+  centers.list_changes = job == Job::kFollow;
   const Index blocks = ceil_div(rows_->n(), kBlockRows);
   const Index work = rows_->n() * (8 + panels_.k() * (rows_->points().width() + 4) / 32);
   team.run(blocks, work,
            [&](Index block, Index worker) { screen_block(block, centers, job, scratch_[worker]); });
   labelled_ = true;
 
-  moves_.clear();
-  for (Index block = 0; block < blocks; ++block) {
-    std::vector<Move>& found = block_moves_[block].moves;
-    moves_.insert(moves_.end(), found.begin(), found.end());
-    found.clear();
-  }
+  moves_ = joined(block_moves_, team);
   Index ties = 0;
   for (Scratch& scratch : scratch_) ties += std::exchange(scratch.ties, 0);
   return ties;
@@ -132,18 +125,18 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
   const Index count = rows_->kernels().screen(
       rows_->block(first, std::min(rows_->n(), first + kBlockRows)), centers, bounds,
       {scratch.marks.data(), scratch.tile.data()}, findings);
-  if (job == Job::kRefresh) return;
-  std::vector<Move>& moves = block_moves_[block].moves;
-  if (job == Job::kFollow) moves.reserve(count);
-  for (Index i = 0; i < count; ++i) {
+  Move moves[kBlockRows];
+  Move* end = moves;
+  for (Index i = 0; i < count && job != Job::kRefresh; ++i) {
     const Finding& finding = findings[i];
     const Index row = first + finding.row;
     if (finding.doubtful) settle(row, finding.reach + centers.margin, scratch);
     if (job == Job::kStart || slots_[row] == finding.old_slot) continue;
-    moves.push_back({static_cast<int>(row), panels_.label_in(finding.old_slot), label(row)});
+    *end++ = {static_cast<int>(row), panels_.label_in(finding.old_slot), label(row)};
     // Its old cluster was bounded by the cost of staying, which exceeds that of coming back.
     if (partition_ != nullptr) forget(row, finding.old_slot);
   }
+  block_moves_[block].assign(moves, end);
 }
 
 // The lowest label wins a tie. Running centres carry rounding of their own, so under Hartigan's

@@ -22,7 +22,7 @@ class Assigner {
   // Labels each row with the nearest of the constructor's centres, the lowest number on a tie.
   void start(Team& team);
   // Takes the caller's labels, keeping the bounds of the rows that already have them.
-  void adopt(const int* labels);
+  void adopt(const int* labels, Team& team);
   void set_label(Index row, int label);
 
   // Moves each row to its nearest centre. Returns how many rows lead their runner-up by less than
@@ -41,7 +41,7 @@ class Assigner {
   // What the last follow() or follow_gains() changed, in row order.
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] int label(Index row) const { return panels_.label_in(slots_[row]); }
-  [[nodiscard]] std::vector<int> labels() const;
+  [[nodiscard]] std::vector<int> labels(Team& team) const;
 
  private:
   enum class Job { kStart, kFollow, kRefresh };
@@ -57,9 +57,6 @@ class Assigner {
     std::vector<double> costs;
     std::vector<Span> spans;
     Index ties = 0;
-  };
-  struct alignas(64) BlockMoves {
-    std::vector<Move> moves;
   };
 
   Index pass(Job job, double margin, Team& team);
@@ -84,7 +81,7 @@ class Assigner {
   const Partition* partition_ = nullptr;  // during follow_gains()
   bool labelled_ = false;
   std::vector<Scratch> scratch_;
-  std::vector<BlockMoves> block_moves_;
+  std::vector<std::vector<Move>> block_moves_;
   std::vector<Move> moves_;
 };
 

@@ -13,7 +13,7 @@ class Dataset {
       : table_(std::move(table)),
         frame_(std::move(frame)),
         points_(table_, frame_, kernels, middle_of(table_, frame_)),
-        rows_(loaded(team), normalised(weights)) {}
+        rows_(loaded(team), normalised(weights, kernels, team)) {}
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;
 
@@ -35,13 +35,13 @@ class Dataset {
   }
 
   // Scaled by a power of two, so that the heaviest is about 1.
-  std::vector<double> normalised(const double* weights) {
+  std::vector<double> normalised(const double* weights, const Kernels& kernels, Team& team) {
     if (weights == nullptr) return {};
-    std::vector<double> scaled(weights, weights + table_.n);
-    weight_exponent_ = std::max(-1000, std::ilogb(*std::max_element(scaled.begin(), scaled.end())));
+    const Range range = column_ranges(Table::by_column(weights, table_.n, 1), kernels, team)[0];
+    weight_exponent_ = std::max(-1000, std::ilogb(range.high));
     const double unit = std::ldexp(1.0, -weight_exponent_);
-    for (double& weight : scaled) weight = std::max(weight * unit, 0x1p-400);
-    return scaled;
+    return map_items(table_.n, 2, team,
+                     [=](Index i) { return std::max(weights[i] * unit, 0x1p-400); });
   }
 
   Table table_;

@@ -3,6 +3,7 @@
 #define SWIFTMEANS_DATA_ROWS_H
 
 #include "data/points.h"
+#include "support/passes.h"
 
 namespace swiftmeans {
 
@@ -35,19 +36,19 @@ class Rows {
 
   void set_weights(std::vector<double> weights) {
     weights_ = std::move(weights);
-    heaviest_ = weighted() ? *std::max_element(weights_.begin(), weights_.end()) : 1;
+    heaviest_ = weighted() ? kernels().range(weights_.data(), length(weights_)).high : 1;
   }
 
   // Takes the floats as the data, which are far quicker to read than R's columns.
   void round_to_floats() { from_floats_ = true; }
   // Whether that rounding is negligible beside a weighted sum of squares.
-  [[nodiscard]] bool floats_resolve(double sum_of_squares) const {
-    return sum_of_squares > rounding_floor();
+  [[nodiscard]] bool floats_resolve(double sum_of_squares, Team& team) const {
+    return sum_of_squares > rounding_floor(team);
   }
   // Each float is off by 2^-24 of its size; this allows that to be 2^-12 of a typical distance.
-  [[nodiscard]] double rounding_floor() const {
-    double norms = 0;
-    for (Index i = 0; i < n_; ++i) norms += weight(i) * points_->norms()[stored_at(i)];
+  [[nodiscard]] double rounding_floor(Team& team) const {
+    const double norms =
+        sum_terms(n_, 2, team, [&](Index i) { return weight(i) * points_->norms()[stored_at(i)]; });
     return norms * 0x1p-24 / square(points_->zoom());
   }
 
@@ -62,6 +63,8 @@ class Rows {
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
   [[nodiscard]] double heaviest() const { return heaviest_; }
 
+  // Whether the rows are read from R's columns, and are all of them in order.
+  [[nodiscard]] bool in_columns() const { return !sparse_ && !from_floats_ && index_.empty(); }
   // How many columns a sweep over many rows should read at a time.
   [[nodiscard]] Index strip() const { return from_floats_ ? kLongestStrip : 8; }
   static constexpr Index kLongestStrip = 1024;

@@ -22,6 +22,7 @@ const Kernels& kernels() {
   static constexpr Kernels set{kName,
                                range,
                                pack,
+                               read_tile,
                                label,
                                kLongRowKernels,
                                {log_densities, normalise, add_moments},

@@ -1,4 +1,4 @@
-// Kernels that read R's columns: their ranges, and the float copy by row.
+// Kernels that read R's columns: their ranges, the float copy by row, and tiles of doubles by row.
 inline Range range(const double* values, Index count) {
   constexpr int kWays = 4;
   Doubles low[kWays];
@@ -104,4 +104,52 @@ inline bool pack(const ColumnJob& job, float* values, float* row_norms) {
   }
   for (Index i = 0; i < job.count; ++i) row_norms[i] = static_cast<float>(norms[i]);
   return exact;
+}
+
+// Swaps the blocks of `Size` lanes that lie off the diagonal, and then the blocks within them.
+template <int Size, int... Lane>
+[[gnu::always_inline]] inline void transpose_square(Doubles* x,
+                                                    std::integer_sequence<int, Lane...> lanes) {
+#pragma GCC unroll 8
+  for (int i = 0; i < kDoubleLanes; ++i) {
+    if (i / Size % 2 == 1) continue;
+    const Doubles a = x[i];
+    const Doubles b = x[i + Size];
+    x[i] = shuffle<(Lane + Lane / Size % 2 * (kDoubleLanes - Size))...>(a, b);
+    x[i + Size] = shuffle<(Lane + Size + Lane / Size % 2 * (kDoubleLanes - Size))...>(a, b);
+  }
+  if constexpr (Size > 1) transpose_square<Size / 2>(x, lanes);
+}
+
+inline void read_tile(const ColumnJob& job, Index column, Index width, double* out) {
+  const Index count = job.count;
+  const Index whole = count / kDoubleLanes * kDoubleLanes;
+  for (Index j = 0; j < width; j += kDoubleLanes) {
+    const double* sources[kDoubleLanes];
+    Doubles shift;
+    Doubles scale;
+#pragma GCC unroll 8
+    for (Index lane = 0; lane < kDoubleLanes; ++lane) {
+      const Index from = column + lesser(j + lane, width - 1);
+      sources[lane] = job.columns[from] + job.first;
+      shift[lane] = job.shift[from];
+      scale[lane] = job.scale[from];
+    }
+    Doubles x[kDoubleLanes];
+    for (Index i = 0; i < whole; i += kDoubleLanes) {
+#pragma GCC unroll 8
+      for (Index lane = 0; lane < kDoubleLanes; ++lane) {
+        __builtin_prefetch(sources[lane] + i + count, 0, 2);
+        x[lane] = load<Doubles>(sources[lane] + i);
+      }
+      transpose_square<kDoubleLanes / 2>(x, std::make_integer_sequence<int, kDoubleLanes>{});
+#pragma GCC unroll 8
+      for (Index r = 0; r < kDoubleLanes; ++r)
+        store(out + (i + r) * kTileColumns + j, (x[r] - shift) * scale);
+    }
+    for (Index i = whole; i < count; ++i) {
+      for (Index lane = 0; lane < kDoubleLanes; ++lane)
+        out[i * kTileColumns + j + lane] = (sources[lane][i] - shift[lane]) * scale[lane];
+    }
+  }
 }

@@ -17,13 +17,14 @@
 
 namespace swiftmeans {
 
-constexpr Index kBlockRows = 512;  // rows that one call of `screen` or `try_seeds` takes
-constexpr Index kMaxLanes = 16;    // floats in the widest vector
-constexpr Index kTableWidth = 16;  // centres in one panel of doubles
-constexpr Index kPairRows = 32;    // rows in the panel that `pair_sums` takes
-constexpr Index kPanelWidth = 12;  // centres in one panel of floats
-constexpr Index kMaxSeeds = 8;     // candidates that one pass of seeding compares
-constexpr Index kSumLength = 64;   // columns that the screen adds before it starts a new sum
+constexpr Index kBlockRows = 512;   // rows that one call of `screen` or `try_seeds` takes
+constexpr Index kMaxLanes = 16;     // floats in the widest vector
+constexpr Index kTableWidth = 16;   // centres in one panel of doubles
+constexpr Index kPairRows = 32;     // rows in the panel that `pair_sums` takes
+constexpr Index kPanelWidth = 12;   // centres in one panel of floats
+constexpr Index kTileColumns = 32;  // columns that `read_tile` takes
+constexpr Index kMaxSeeds = 8;      // candidates that one pass of seeding compares
+constexpr Index kSumLength = 64;    // columns that the screen adds before it starts a new sum
 
 // Stands in for the squared norm of a centre that is absent, or too far away for floats.
 constexpr float kFarAway = 1e30F;
@@ -83,6 +84,7 @@ struct ScreenCenters {
   float rounding;     // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
   float margin;       // the lead, as a distance, that lets a row skip the scan
   float sure_margin;  // the lead that makes a scanned row's label certain
+  bool list_changes = true;  // or else only doubtful rows are findings
 };
 
 // A block's bounds, in plain distances. For each row, with `slot` its centre:
@@ -145,6 +147,8 @@ struct Kernels {
   Range (*range)(const double* values, Index count);
   // Copies the rows, with their squared norms. Returns whether the floats hold the values exactly.
   bool (*pack)(const ColumnJob& job, float* values, float* norms);
+  // Writes the working values of `width` columns from `column` on, as [row][kTileColumns].
+  void (*read_tile)(const ColumnJob& job, Index column, Index width, double* out);
   // Writes each row's nearest slot among one group, or -1 where floats cannot tell, and pads the
   // labels to whole vectors. `tile` is as in ScreenScratch.
   void (*label)(const ColumnJob& job, const ScreenCenters& centers, float* tile, int* labels);

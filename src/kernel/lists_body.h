@@ -34,7 +34,8 @@ class RowLanes {
                         : gather<Vector>(values, rows_, AllLanes{});
   }
 
-  [[gnu::always_inline]] void write(float* values, Floats vector) const {
+  template <class T, class Vector>
+  [[gnu::always_inline]] void write(T* values, Vector vector) const {
     if (consecutive_) {
       store(values + rows_[0], vector);
       return;

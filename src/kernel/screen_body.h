@@ -233,7 +233,9 @@ class BlockScreen {
     }
     const unsigned real = (1U << lesser<Index>(kLanes, remaining)) - 1;
     const Ints new_slots = sure ? slots : old_slots;
-    for (unsigned left = bits(~sure | (slots != old_slots)) & real; left != 0; left &= left - 1) {
+    if (!centers_.list_changes) lanes.write(bounds_.slots, new_slots);
+    const Ints found = centers_.list_changes ? ~sure | (slots != old_slots) : ~sure;
+    for (unsigned left = bits(found) & real; left != 0; left &= left - 1) {
       const int r = __builtin_ctz(left);
       *out++ = {static_cast<int>(lanes[r]), old_slots[r], reach[r], sure[r] == 0};
       bounds_.slots[lanes[r]] = new_slots[r];

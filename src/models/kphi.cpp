@@ -70,7 +70,7 @@ Solution Potential::descend(const Rows& rows, Matrix start, const Stop& stop, Te
   Solution now{std::move(start), {}, {}, {}};
   Assigner assigner(rows, now.centers);
   assigner.start(team);
-  now.labels = assigner.labels();
+  now.labels = assigner.labels(team);
   std::vector<Location> locations(now.centers.rows());
   for (;;) {
     Matrix next = next_centers(loss_, rows, now, locations, team);

@@ -39,7 +39,7 @@ class Search {
   // Many local minima differ in just a few rows on the boundaries, and a swap overshoots those.
   void try_shakes(Index count, const Random& random) {
     for (Index done = 0; done < count && improvable(); done += kRound) {
-      const std::vector<std::vector<int>> members = members_of(best_.labels, k());
+      const std::vector<std::vector<int>> members = group_rows(best_.labels, k(), team_);
       play_round(done, count, [&](Index number, Team& /*team*/) {
         return shaken(members, random.branch(number));
       });

@@ -26,23 +26,15 @@ Candidate first_seed(const Rows& rows, Random& random, Team& team) {
   for (int draw = 0; draw < 2; ++draw) {
     const int row = draw_row(rows, random);
     Candidate candidate{row, 0, squares_to(rows, row, team)};
-    for (Index i = 0; i < rows.n(); ++i)
-      candidate.cost += rows.weight(i) * std::sqrt(candidate.squares[i]);
+    candidate.cost = sum_terms(rows.n(), 8, team, [&](Index i) {
+      return rows.weight(i) * std::sqrt(candidate.squares[i]);
+    });
     best.keep_better(std::move(candidate));
   }
   return best;
 }
 
 }  // namespace
-
-double weighted_sum(const Rows& rows, const std::vector<double>& values) {
-  const auto term = [&](Index i) { return rows.weight(i) * values[i]; };
-  double sum = 0;
-  Index i = 0;
-  for (; i + 4 <= rows.n(); i += 4) sum += (term(i) + term(i + 1)) + (term(i + 2) + term(i + 3));
-  for (; i < rows.n(); ++i) sum += term(i);
-  return sum;
-}
 
 Matrix Objective::seed(const Rows& rows, Index k, Random& random, Team& team) const {
   Candidate first = first_seed(rows, random, team);
@@ -57,7 +49,7 @@ int add_seed(const Objective& objective, const Rows& rows, Index candidates,
   const double reach = objective.reach(rows, squares);
   std::vector<double> costs = squares;
   objective.to_costs(costs, reach);
-  const double total = weighted_sum(rows, costs);
+  const double total = weighted_sum(rows, costs, team);
   const auto mass = [&](Index i) { return rows.weight(i) * costs[i]; };
   Candidate best;
   for (Index draw = 0; draw < candidates; ++draw) {
@@ -69,7 +61,7 @@ int add_seed(const Objective& objective, const Rows& rows, Index candidates,
     if (candidates > 1) {
       std::vector<double> left = candidate.squares;
       objective.to_costs(left, reach);
-      candidate.cost = weighted_sum(rows, left);
+      candidate.cost = weighted_sum(rows, left, team);
     }
     best.keep_better(std::move(candidate));
   }

@@ -61,8 +61,6 @@ class Objective {
   virtual Solution descend(const Rows& rows, Matrix start, const Stop& stop, Team& team) const = 0;
 };
 
-double weighted_sum(const Rows& rows, const std::vector<double>& values);
-
 // Draws `candidates` rows in proportion to weight * cost, and returns the one that would leave the
 // least cost as a further centre. Lowers the rows' `squares` to allow for it.
 int add_seed(const Objective& objective, const Rows& rows, Index candidates,

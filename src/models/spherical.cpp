@@ -49,7 +49,9 @@ void point_along(const Matrix& sums, double radius, Matrix& centers) {
 class RunningSums {
  public:
   RunningSums(const Rows& rows, const std::vector<int>& labels, Index k, Team& team)
-      : rows_(rows), masses_(masses_of(rows, labels, k)), sums_(sum_rows(rows, labels, k, team)) {}
+      : rows_(rows),
+        masses_(census_of(rows, labels, k, team).masses),
+        sums_(sum_rows(rows, labels, k, team)) {}
 
   [[nodiscard]] const Matrix& sums() const { return sums_; }
   [[nodiscard]] const std::vector<double>& masses() const { return masses_; }
@@ -59,7 +61,7 @@ class RunningSums {
   void apply(const std::vector<Move>& moves, const std::vector<int>& labels, Team& team) {
     if (moves.empty()) return;
     const std::vector<double> before =
-        std::exchange(masses_, masses_of(rows_, labels, sums_.rows()));
+        std::exchange(masses_, census_of(rows_, labels, sums_.rows(), team).masses);
     const auto kept = [](double now, double then) { return now >= then * 0x1p-16; };
     if (std::equal(masses_.begin(), masses_.end(), before.begin(), kept)) {
       move_rows(rows_, moves, sums_, team);
@@ -93,13 +95,13 @@ class RunningSums {
 // moved.
 bool vary(const Rows& rows, double radius, Solution& now, RunningSums& running, Assigner& assigner,
           Team& team) {
-  const Partition partition(rows, now.labels, now.centers);
+  const Partition partition(rows, now.labels, now.centers, team);
   if (partition.any_empty()) return false;
   assigner.follow_gains(partition, team);
   const std::vector<Move> moves =
       first_variations(rows, assigner.moves(), running.sums(), running.masses(), radius);
   for (const Move& move : moves) now.labels[move.row] = move.to;
-  assigner.adopt(now.labels.data());
+  assigner.adopt(now.labels.data(), team);
   running.apply(moves, now.labels, team);
   return !moves.empty();
 }
@@ -128,14 +130,14 @@ Solution Spherical::descend(const Rows& rows, Matrix start, const Stop& stop, Te
   point_along(start, radius, now.centers);
   Assigner assigner(rows, now.centers);
   assigner.start(team);
-  now.labels = assigner.labels();
+  now.labels = assigner.labels(team);
   RunningSums running(rows, now.labels, start.rows(), team);
   const auto squares = [&] { return own_distances(rows, now.labels, now.centers, team); };
   const std::vector<double>& masses = running.masses();
   const double tight = 1e-3 * square(radius) * std::accumulate(masses.begin(), masses.end(), 0.0);
   for (bool settled = false, exact = false;;) {
     const double rough = running.rough_score(now.centers, radius);
-    now.history.push_back(rough > tight ? rough : weighted_sum(rows, squares()));
+    now.history.push_back(rough > tight ? rough : weighted_sum(rows, squares(), team));
     const bool may_go_on = !stalled(now.history) && !stop.reached(now.history);
     if (single_moves_ && settled && may_go_on)
       settled = !vary(rows, radius, now, running, assigner, team);

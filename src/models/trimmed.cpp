@@ -101,7 +101,7 @@ Solution TrimmedSquares::descend(const Rows& rows, Matrix start, const Stop& sto
   Solution now{std::move(start), {}, {}, {}};
   Assigner assigner(rows, now.centers);
   assigner.start(team);
-  now.labels = assigner.labels();
+  now.labels = assigner.labels(team);
   Trimmer trimmer(rows, share_, team);
   KeptRows kept(rows, now.centers.rows(), team);
   bool revived = false;

@@ -4,57 +4,83 @@
 
 namespace swiftmeans {
 
-Partition::Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team)
-    : rows_(&rows), labels_(std::move(labels)), sizes_(k), masses_(k), centers_(k, rows.d()) {
-  average(team);
+Partition::Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team, Order order)
+    : rows_(&rows), labels_(std::move(labels)), sizes_(k), centers_(k, rows.d()) {
+  average(team, order);
 }
 
-Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers)
+Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers, Team& team)
     : rows_(&rows),
       labels_(std::move(labels)),
       sizes_(centers.rows()),
-      masses_(centers.rows()),
       centers_(std::move(centers)) {
-  count();
+  count(team);
 }
 
-bool Partition::average(Team& team) {
-  count();
+bool Partition::average(Team& team, Order order) {
+  count(team);
   const bool refilling = any_empty();
   pinning_ = pinning_ || refilling;
-  divide(team);
+  divide(team, order);
   if (refilling) {
     refill(team);
-    count();
-    divide(team);
+    count(team);
+    divide(team, order);
   } else if (!pinning_ && centers_coincide()) {
     pin_uniform_clusters();
   }
   return refilling;
 }
 
-void Partition::renumber(const std::vector<int>& order) {
+Partition::Traffic Partition::relabel(const std::vector<Move>& moves, Team& team) {
+  std::atomic<std::uint64_t> stamps{0};
+  const auto add = [&](Index first, Index last, double* sums) {
+    std::uint64_t own = 0;
+    for (Index i = first; i < last; ++i) {
+      const Move move = moves[i];
+      const Pair one{1, rows_->weight(move.row)};
+      labels_[move.row] = move.to;
+      double* in = sums + Index{4} * move.to;
+      double* out = sums + Index{4} * move.from + 2;
+      store_pair(in, load_pair(in) + one);
+      store_pair(out, load_pair(out) + one);
+      own += stamp(move.row, move.to) - stamp(move.row, move.from);
+    }
+    stamps += own;
+  };
+  const std::vector<double> sums =
+      sum_blocks(length(moves), std::max<Index>(2048, 16 * k()), 4 * k(), 16, team, add);
+  fingerprint_ += stamps;
+  Traffic traffic{std::vector<double>(k()), std::vector<double>(k())};
+  for (Index c = 0; c < k(); ++c) {
+    const Pair in = load_pair(&sums[4 * c]);
+    const Pair out = load_pair(&sums[4 * c + 2]);
+    sizes_[c] += static_cast<int>(in[0] - out[0]);
+    if (rows_->weighted()) peak_masses_[c] = std::max(peak_masses_[c], masses_[c] + in[1]);
+    masses_[c] += in[1] - out[1];
+    traffic.rows[c] = in[0] + out[0];
+    traffic.weights[c] = in[1] + out[1];
+  }
+  return traffic;
+}
+
+void Partition::renumber(const std::vector<int>& order, Team& team) {
   std::vector<int> number(k());
   for (int c = 0; c < k(); ++c) number[order[c]] = c;
-  for (int& label : labels_) label = number[label];
+  for_each_item(rows_->n(), 1, team, [&](Index i) { labels_[i] = number[labels_[i]]; });
   centers_ = centers_.take(order);
-  count();
+  count(team);
 }
 
-void Partition::count() {
-  std::fill(sizes_.begin(), sizes_.end(), 0);
-  for (const int label : labels_) ++sizes_[label];
-  if (rows_->weighted()) {
-    std::fill(masses_.begin(), masses_.end(), 0.0);
-    for (Index i = 0; i < rows_->n(); ++i) masses_[labels_[i]] += rows_->weight(i);
-    peak_masses_ = masses_;
-  } else {
-    std::copy(sizes_.begin(), sizes_.end(), masses_.begin());
-  }
+void Partition::count(Team& team) {
+  Census census = census_of(*rows_, labels_, k(), team);
+  sizes_ = std::move(census.sizes);
+  masses_ = std::move(census.masses);
+  if (rows_->weighted()) peak_masses_ = masses_;
 }
 
-void Partition::divide(Team& team) {
-  sums_ = sum_rows(*rows_, labels_, k(), team);
+void Partition::divide(Team& team, Order order) {
+  sums_ = sum_rows(*rows_, labels_, k(), team, order);
   set_means(sums_);
   if (pinning_) pin_uniform_clusters();
 }
@@ -101,7 +127,7 @@ void Partition::give_with_copies(int row, bool mixed, std::vector<int>& members,
 // One cluster at a time, since giving up a row moves the donor's centre.
 void Partition::refill(Team& team) {
   std::vector<double> distances = coarse(own_distances(*rows_, labels_, centers_, team));
-  std::vector<std::vector<int>> members = members_of(labels_, k());
+  std::vector<std::vector<int>> members = group_rows(labels_, k(), team);
   const auto nearer = [&](int a, int b) { return distances[a] < distances[b]; };
   const auto farthest_in = [&](Index c) {
     return std::max_element(members[c].begin(), members[c].end(), nearer);
@@ -132,12 +158,6 @@ bool Partition::centers_coincide() const {
   return std::adjacent_find(order.begin(), order.end(), [this](int a, int b) {
            return std::equal(centers_[a], centers_[a + 1], centers_[b]);
          }) != order.end();
-}
-
-std::vector<std::vector<int>> members_of(const std::vector<int>& labels, Index k) {
-  std::vector<std::vector<int>> members(k);
-  for (int i = 0; i < length(labels); ++i) members[labels[i]].push_back(i);
-  return members;
 }
 
 }  // namespace swiftmeans

@@ -13,9 +13,10 @@ constexpr double kLeastGain = 1 - 0x1p-44;
 class Partition {
  public:
   // Averages the clusters, after refilling any that are empty.
-  Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team);
+  Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team,
+            Order order = Order::kInBlocks);
   // Trusts that `centers` are the means and no cluster is empty.
-  Partition(const Rows& rows, std::vector<int> labels, Matrix centers);
+  Partition(const Rows& rows, std::vector<int> labels, Matrix centers, Team& team);
 
   [[nodiscard]] const Rows& rows() const { return *rows_; }
   [[nodiscard]] Index k() const { return length(sizes_); }
@@ -45,6 +46,14 @@ class Partition {
     fingerprint_ += stamp(row, to) - stamp(row, from);
   }
 
+  // What passed through a cluster, in either direction.
+  struct Traffic {
+    std::vector<double> rows;
+    std::vector<double> weights;
+  };
+  // The same for many rows, of which none moves twice.
+  Traffic relabel(const std::vector<Move>& moves, Team& team);
+
   // Whether the rest of a row's cluster is so light that the row cannot be taken out of a running
   // centre. Without weights, whether the row is alone.
   [[nodiscard]] bool anchors(Index row, int cluster) const {
@@ -65,9 +74,9 @@ class Partition {
     return rows_->weighted() && masses_[cluster] < peak_masses_[cluster] * 0x1p-16;
   }
 
-  // Recomputes masses and centres from the labels, in R's arithmetic. Each empty cluster first
+  // Recomputes masses and centres from the labels. Each empty cluster first
   // takes the row farthest from its own centre, with its copies; returns whether any did.
-  bool average(Team& team);
+  bool average(Team& team, Order order = Order::kInBlocks);
   void set_means(const Matrix& sums);
 
   // From now on a cluster of equal rows has exactly that row as its centre. This starts by itself
@@ -75,14 +84,14 @@ class Partition {
   void pin_uniform_clusters();
 
   // Gives cluster order[c] the number c.
-  void renumber(const std::vector<int>& order);
+  void renumber(const std::vector<int>& order, Team& team);
 
  private:
   static std::uint64_t stamp(Index row, int label) {
     return mix(static_cast<std::uint64_t>(row) << 32U | static_cast<std::uint32_t>(label));
   }
-  void count();
-  void divide(Team& team);
+  void count(Team& team);
+  void divide(Team& team, Order order);
   void refill(Team& team);
   void give_with_copies(int row, bool mixed, std::vector<int>& members, int to);
   [[nodiscard]] bool centers_coincide() const;
@@ -97,9 +106,6 @@ class Partition {
   std::uint64_t fingerprint_ = 0;
   bool pinning_ = false;
 };
-
-// The rows of each cluster, in order.
-std::vector<std::vector<int>> members_of(const std::vector<int>& labels, Index k);
 
 }  // namespace swiftmeans
 #endif

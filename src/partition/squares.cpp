@@ -1,23 +1,11 @@
 #include "partition/squares.h"
 
+#include "data/sweep.h"
+
 namespace swiftmeans {
 namespace {
 
 constexpr Index kSweepRows = 2048;
-
-// Calls visit(row, values, first_column, width) for strips of rows first, ..., last - 1.
-template <class Visit>
-void sweep(const Rows& rows, Index first, Index last, const Visit& visit) {
-  alignas(64) double values[Rows::kLongestStrip];
-  for (Index column = 0; column < rows.d(); column += rows.strip()) {
-    const Index width = std::min(rows.strip(), rows.d() - column);
-    for (Index i = first; i < last; ++i) {
-      if (width >= kLongRow && i + 2 < last) rows.prefetch(i + 2, column, column + width);
-      rows.read(i, column, column + width, values);
-      visit(i, values, column, width);
-    }
-  }
-}
 
 std::vector<double> grand_mean(const Partition& partition) {
   const Matrix& centers = partition.centers();
@@ -36,7 +24,7 @@ std::vector<double> sparse_distances(const Rows& rows, const std::vector<int>& l
   std::vector<Tally> norms(centers.rows());
   team.run(centers.rows(), 4 * centers.rows() * rows.d(),
            [&](Index c, Index /*worker*/) { norms[c] = squares_of(centers[c], rows.d()); });
-  std::vector<double> distances(rows.n());
+  std::vector<double> distances = long_vector<double>(rows.n());
   team.run_blocks(rows.n(), kSweepRows, 8 * rows.points().width(), [&](Index first, Index last) {
     for (Index i = first; i < last; ++i)
       distances[i] = rows.entries(i).distance2(centers[labels[i]], norms[labels[i]]);
@@ -73,11 +61,12 @@ Squares sparse_squares(const Partition& partition, Team& team) {
 std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labels,
                                   const Matrix& centers, Team& team) {
   if (rows.sparse()) return sparse_distances(rows, labels, centers, team);
-  std::vector<double> distances(rows.n());
+  std::vector<double> distances = long_vector<double>(rows.n());
   team.run_blocks(rows.n(), kSweepRows, 2 * rows.d(), [&](Index first, Index last) {
-    sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
-      distances[i] += rows.math().distance2(values, centers[labels[i]] + column, width);
-    });
+    sweep(rows, first, last, 0, rows.d(),
+          [&](Index i, const double* values, Index column, Index width) {
+            distances[i] += rows.math().distance2(values, centers[labels[i]] + column, width);
+          });
   });
   return distances;
 }
@@ -86,28 +75,21 @@ Squares sums_of_squares(const Partition& partition, Team& team) {
   const Rows& rows = partition.rows();
   if (rows.sparse()) return sparse_squares(partition, team);
   const Index k = partition.k();
-  const Index block = std::max(kSweepRows, 4 * k);
   const std::vector<double> mean = grand_mean(partition);
-  const Squares zero{std::vector<double>(k), std::vector<double>(rows.d())};
-  std::vector<Squares> parts(ceil_div(rows.n(), block));
-  team.run_blocks(rows.n(), block, 4 * rows.d(), [&](Index first, Index last) {
-    Squares part = zero;
-    sweep(rows, first, last, [&](Index i, const double* values, Index column, Index width) {
-      const int c = partition.labels()[i];
-      const double weight = rows.weight(i);
-      part.within[c] +=
-          weight * rows.math().distance2(values, partition.centers()[c] + column, width);
-      rows.math().add_squares(part.total.data() + column, values, mean.data() + column, weight,
-                              width);
-    });
-    parts[first / block] = std::move(part);
-  });
-  Squares sum = zero;
-  for (const Squares& part : parts) {
-    add_row(sum.within.data(), part.within.data(), 1, k);
-    add_row(sum.total.data(), part.total.data(), 1, rows.d());
-  }
-  return sum;
+  const auto add = [&](Index first, Index last, double* sums) {
+    const RowMath math = rows.math();
+    const int* labels = partition.labels().data();
+    const Matrix& centers = partition.centers();
+    sweep(rows, first, last, 0, rows.d(),
+          [&](Index i, const double* values, Index column, Index width) {
+            const double weight = rows.weight(i);
+            sums[labels[i]] += weight * math.distance2(values, centers[labels[i]] + column, width);
+            math.add_squares(sums + k + column, values, mean.data() + column, weight, width);
+          });
+  };
+  const std::vector<double> sums =
+      sum_blocks(rows.n(), kBlockRows, k + rows.d(), 4 * (rows.d() + 4), team, add);
+  return {{sums.begin(), sums.begin() + k}, {sums.begin() + k, sums.end()}};
 }
 
 double within_total(const Partition& partition, Team& team) {

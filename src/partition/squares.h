@@ -10,6 +10,10 @@ namespace swiftmeans {
 std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labels,
                                   const Matrix& centers, Team& team);
 
+inline double weighted_sum(const Rows& rows, const std::vector<double>& values, Team& team) {
+  return sum_terms(rows.n(), 2, team, [&](Index i) { return rows.weight(i) * values[i]; });
+}
+
 struct Squares {
   std::vector<double> within;  // by cluster
   std::vector<double> total;   // by column, about the mean of all rows

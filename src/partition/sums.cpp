@@ -1,82 +1,136 @@
 #include "partition/sums.h"
 
+#include "data/sweep.h"
+
 namespace swiftmeans {
 namespace {
 
 constexpr Index kRowsPerCheck = 1 << 16;
 
-// Each task takes some of the clusters.
-template <class MoveAt>
-void apply_sparse(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, Team& team) {
-  const Index share = ceil_div(sums.rows(), team.size());
-  const Index cost = 4 * count * rows.points().width() / sums.rows();
-  team.run_blocks(sums.rows(), share, cost, [&](Index first, Index last) {
-    for (Index i = 0; i < count; ++i) {
-      if ((i + 1) % kRowsPerCheck == 0) team.watch().check();
-      const Move move = move_at(i);
-      const double weight = rows.weight(move.row);
-      if (first <= move.to && move.to < last) rows.entries(move.row).add_to(sums[move.to], weight);
-      if (first <= move.from && move.from < last)
-        rows.entries(move.row).add_to(sums[move.from], -weight);
-    }
-  });
+// Every row, on its way into its cluster.
+struct Arrivals {
+  const std::vector<int>& labels;
+
+  [[nodiscard]] std::size_t size() const { return labels.size(); }
+  Move operator[](Index i) const { return {static_cast<int>(i), -1, labels[i]}; }
+};
+
+// Both add moves first, ..., last - 1 to `part`, which holds the columns from `begin` on.
+void add_dense(const Rows& rows, const Arrivals& all, Index first, Index last, Index begin,
+               Matrix& part) {
+  const RowMath math = rows.math();
+  const int* labels = all.labels.data();
+  sweep(rows, first, last, begin, begin + part.cols(),
+        [&](Index i, const double* values, Index column, Index width) {
+          math.add(part[labels[i]] + column - begin, values, rows.weight(i), width);
+        });
 }
 
-// Each task works on its own copy of a strip of the sums, so threads share no cache line.
-// `move_at(i)` gives the i-th move; one from a negative cluster only adds.
-template <class MoveAt>
-void apply(const Rows& rows, Index count, const MoveAt& move_at, Matrix& sums, Team& team) {
-  if (rows.sparse()) return apply_sparse(rows, count, move_at, sums, team);
-  const Index d = rows.d();
-  const Index strip = std::min(rows.strip(), round_up(ceil_div(d, team.size()), 4));
-  team.run_blocks(d, strip, 2 * count, [&](Index first, Index last) {
-    const Index width = last - first;
-    Matrix part(sums.rows(), width);
-    for (Index c = 0; c < sums.rows(); ++c) part.set_row(c, sums[c] + first);
+void add_dense(const Rows& rows, const std::vector<Move>& moves, Index first, Index last,
+               Index begin, Matrix& part) {
+  const RowMath math = rows.math();
+  alignas(64) double values[Rows::kLongestStrip];
+  for (Index offset = 0; offset < part.cols(); offset += rows.strip()) {
+    const Index width = std::min(rows.strip(), part.cols() - offset);
+    const Index column = begin + offset;
     const Index ahead = width < kLongRow ? 12 : 4;
-    const RowMath math = rows.math();
-    alignas(64) double values[Rows::kLongestStrip];
-    for (Index i = 0; i < count; ++i) {
-      if ((i + 1) % kRowsPerCheck == 0) team.watch().check();
-      if (i + ahead < count && (count < rows.n() || width >= kLongRow))
-        rows.prefetch(move_at(i + ahead).row, first, last);
-      const Move move = move_at(i);
-      const double weight = rows.weight(move.row);
-      rows.read(move.row, first, last, values);
-      math.add(part[move.to], values, weight, width);
-      if (move.from >= 0) math.add(part[move.from], values, -weight, width);
+    for (Index i = first; i < last; ++i) {
+      if (i + ahead < last) rows.prefetch(moves[i + ahead].row, column, column + width);
+      const Move move = moves[i];
+      rows.read(move.row, column, column + width, values);
+      math.add(part[move.to] + offset, values, rows.weight(move.row), width);
+      math.add(part[move.from] + offset, values, -rows.weight(move.row), width);
     }
-    for (Index c = 0; c < sums.rows(); ++c) std::copy_n(part[c], width, sums[c] + first);
+  }
+}
+
+// Takes some of the columns, in a copy of its own, so that threads share no cache line.
+template <class Moves>
+void add_columns(const Rows& rows, const Moves& moves, Index first, Index last, Index begin,
+                 Index end, Matrix& sums, Watch& watch) {
+  Matrix part(sums.rows() + ceil_div(8, end - begin), end - begin);
+  for (Index c = 0; c < sums.rows(); ++c) part.set_row(c, sums[c] + begin);
+  for (; first < last; first += kRowsPerCheck) {
+    add_dense(rows, moves, first, std::min(last, first + kRowsPerCheck), begin, part);
+    if (first + kRowsPerCheck < last) watch.check();
+  }
+  for (Index c = 0; c < sums.rows(); ++c) std::copy_n(part[c], end - begin, sums[c] + begin);
+}
+
+// Takes some of the clusters.
+template <class Moves>
+void add_sparse(const Rows& rows, const Moves& moves, Index first, Index last, Index begin,
+                Index end, Matrix& sums, Watch& watch) {
+  for (Index i = first; i < last; ++i) {
+    if ((i + 1) % kRowsPerCheck == 0) watch.check();
+    const Move move = moves[i];
+    const double weight = rows.weight(move.row);
+    if (begin <= move.to && move.to < end) rows.entries(move.row).add_to(sums[move.to], weight);
+    if (begin <= move.from && move.from < end)
+      rows.entries(move.row).add_to(sums[move.from], -weight);
+  }
+}
+
+// Threads share the blocks of moves, and within a block the columns or the clusters.
+template <class Moves>
+void apply(const Rows& rows, const Moves& moves, Index blocks, Matrix& sums, Team& team) {
+  const Index count = length(moves);
+  const Index items = rows.sparse() ? sums.rows() : rows.d();
+  const Index wanted = blocks >= 4 * team.size() ? 1 : team.size();
+  const Index share = rows.sparse()
+                          ? ceil_div(items, wanted)
+                          : std::min(Rows::kLongestStrip, round_up(ceil_div(items, wanted), 8));
+  const Index shares = ceil_div(items, share);
+  std::vector<Matrix> later(blocks - 1, Matrix(blocks > 1 ? sums.rows() : 0, rows.d()));
+  const auto add = rows.sparse() ? add_sparse<Moves> : add_columns<Moves>;
+  team.run(blocks * shares, 2 * count * (rows.points().width() + 4), [&](Index task, Index) {
+    const Index block = task / shares;
+    const Index begin = task % shares * share;
+    add(rows, moves, count * block / blocks, count * (block + 1) / blocks, begin,
+        std::min(items, begin + share), block == 0 ? sums : later[block - 1], team.watch());
   });
+  for (const Matrix& part : later) add_row(sums[0], part[0], 1, sums.rows() * sums.cols());
 }
 
 }  // namespace
 
-std::vector<double> masses_of(const Rows& rows, const std::vector<int>& labels, Index k) {
-  if (!rows.weighted()) {
-    std::vector<int> sizes(k);
-    for (const int label : labels) ++sizes[label];
-    return {sizes.begin(), sizes.end()};
-  }
-  std::vector<double> masses(k);
-  for (Index i = 0; i < rows.n(); ++i) masses[labels[i]] += rows.weight(i);
-  return masses;
+// Long rows give the threads columns enough.
+Index sum_block_count(Index count, Index k, Index d) {
+  return std::max<Index>(1,
+                         std::min({count / std::max<Index>(4096, 64 * k), 1024 / d, Index{128}}));
 }
 
-Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
+Census census_of(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
+  const auto count = [&](Index first, Index last) {
+    Census part{std::vector<int>(k + 16), std::vector<double>(k + 8)};  // clear of other threads'
+    for (Index i = first; i < last; ++i) ++part.sizes[labels[i]];
+    if (!rows.weighted()) std::copy_n(part.sizes.begin(), k, part.masses.begin());
+    for (Index i = first; i < last && rows.weighted(); ++i)
+      part.masses[labels[i]] += rows.weight(i);
+    part.sizes.resize(k);
+    part.masses.resize(k);
+    return part;
+  };
+  const Index blocks = sum_block_count(rows.n(), k, 1);
+  if (blocks == 1) return count(0, rows.n());
+  std::vector<Census> parts = map_blocks(rows.n(), ceil_div(rows.n(), blocks), 2, team, count);
+  for (Index p = 1; p < length(parts); ++p) {
+    for (Index c = 0; c < k; ++c) parts[0].sizes[c] += parts[p].sizes[c];
+    add_row(parts[0].masses.data(), parts[p].masses.data(), 1, k);
+  }
+  return std::move(parts[0]);
+}
+
+Matrix sum_rows(const Rows& rows, const std::vector<int>& labels, Index k, Team& team,
+                Order order) {
   Matrix sums(k, rows.d());
-  apply(
-      rows, rows.n(),
-      [&](Index i) {
-        return Move{static_cast<int>(i), -1, labels[i]};
-      },
-      sums, team);
+  const Index blocks = order == Order::kAsInR ? 1 : sum_block_count(rows.n(), k, rows.d());
+  apply(rows, Arrivals{labels}, blocks, sums, team);
   return sums;
 }
 
 void move_rows(const Rows& rows, const std::vector<Move>& moves, Matrix& sums, Team& team) {
-  apply(
-      rows, length(moves), [&](Index i) { return moves[i]; }, sums, team);
+  apply(rows, moves, sum_block_count(length(moves), sums.rows(), rows.d()), sums, team);
 }
 
 }  // namespace swiftmeans

@@ -10,7 +10,7 @@ Hartigan::Hartigan(Partition& partition, Assigner& assigner, Pace pace, Team& te
       team_(team),
       momentum_(pace == Pace::kWithMomentum),
       centers_(partition.rows(), partition.centers()) {
-  assigner.adopt(partition.labels().data());
+  assigner.adopt(partition.labels().data(), team);
 }
 
 // A pass that fails under momentum is followed by one without.
@@ -103,8 +103,8 @@ Fit polish(Partition partition, Assigner& assigner, Index max_iterations, Team& 
 Fit polish(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
   Assigner assigner(rows, start);
   assigner.start(team);
-  return polish(Partition(rows, assigner.labels(), start.rows(), team), assigner, max_iterations,
-                team);
+  return polish(Partition(rows, assigner.labels(team), start.rows(), team), assigner,
+                max_iterations, team);
 }
 
 Fit polish(const Rows& rows, const Partition& draft, Index max_iterations, Team& team) {

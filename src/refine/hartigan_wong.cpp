@@ -224,7 +224,7 @@ class Transfers {
 
 Fit hartigan_wong(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
   TwoNearest nearest = two_nearest(rows, start, team);
-  Partition partition(rows, std::move(nearest.home), start.rows(), team);
+  Partition partition(rows, std::move(nearest.home), start.rows(), team, Order::kAsInR);
   Transfers transfers(partition, std::move(nearest.runner_up), team);
   CycleGuard guard(4);
   Index iteration = 0;
@@ -236,7 +236,7 @@ Fit hartigan_wong(const Rows& rows, const Matrix& start, Index max_iterations, T
     converged = converged || partition.k() == 2 || guard.cycling(partition);
     report("Hartigan-Wong", iteration, partition, team);
   }
-  partition.average(team);
+  partition.average(team, Order::kAsInR);
   return {std::move(partition), iteration, converged};
 }
 

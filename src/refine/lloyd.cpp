@@ -5,56 +5,71 @@
 namespace swiftmeans {
 namespace {
 
-// Updated sums round differently from R's, which are added afresh. This keeps a bound on the
-// difference; when a row's label depends on it, the sums are added afresh here too.
+// Sums that are updated, or added in blocks, round differently from R's. This keeps a bound on the
+// difference; when a row's label depends on it, the sums are added as in R.
 class RunningMeans {
  public:
   explicit RunningMeans(Partition& partition) : partition_(partition), wear_(partition.k()) {
-    reset();
+    reset(Order::kInBlocks);
   }
 
   // Twice the most that a centre can differ from R's.
   [[nodiscard]] double margin() const { return margin_; }
+  [[nodiscard]] bool fresh() const { return fresh_; }
 
-  void apply(const std::vector<Move>& moves, Team& team) {
+  // After the `last` moves the sums are added afresh anyway.
+  void apply(const std::vector<Move>& moves, bool last, Team& team) {
     const Rows& rows = partition_.rows();
-    const std::vector<double>& masses = partition_.masses();
-    for (const Move& move : moves) {
-      wear_[move.from] += masses[move.from];
-      partition_.relabel(move.row, move.to);
-      wear_[move.to] += masses[move.to];
-    }
-    // An addition errs by at most epsilon / 2 of its result, which is at most mass * magnitude.
-    double additions = 0;
-    for (Index c = 0; c < partition_.k(); ++c) {
-      const bool usable = partition_.sizes()[c] > 0 && masses[c] > 0;
-      additions = usable ? std::max(additions, wear_[c] / masses[c] + partition_.sizes()[c] + 4)
-                         : kInfinity;
-    }
-    if (always_afresh_ || additions > 0x1p32) {
-      add_afresh(team);
+    const Partition::Traffic traffic = partition_.relabel(moves, team);
+    for (Index c = 0; c < partition_.k(); ++c)
+      wear_[c] += 2 * traffic.rows[c] * (std::abs(partition_.masses()[c]) + traffic.weights[c]);
+    // One of R's columns holds eight rows to a cache line, and a sweep reads it far faster.
+    const bool many = length(moves) > rows.n() / (rows.in_columns() ? 12 : 3);
+    if (last || many || always_as_in_r_ || additions() > 0x1p32) {
+      add_afresh(always_as_in_r_ ? Order::kAsInR : Order::kInBlocks, team);
       return;
     }
-    margin_ = 2 * kEpsilon * additions * rows.points().frame().magnitude();
+    set_margin();
     move_rows(rows, moves, sums_, team);
     partition_.set_means(sums_);
+    fresh_ = false;
   }
 
-  void add_afresh(Team& team) {
-    refilled_ = partition_.average(team);
-    reset();
+  void add_afresh(Order order, Team& team) {
+    refilled_ = partition_.average(team, order) || refilled_;
+    reset(order);
   }
 
-  void always_add_afresh() { always_afresh_ = true; }
+  void always_add_as_in_r() { always_as_in_r_ = true; }
   // Whether labels changed behind the assigner's back since the last call.
   bool take_refilled() { return std::exchange(refilled_, false); }
 
  private:
-  void reset() {
+  void reset(Order order) {
+    const Rows& rows = partition_.rows();
     sums_ = partition_.sums();
     for (Index c = 0; c < partition_.k(); ++c)
       wear_[c] = partition_.masses()[c] * partition_.sizes()[c];
+    fresh_ = true;
     margin_ = 0;
+    if (order != Order::kAsInR && sum_block_count(rows.n(), partition_.k(), rows.d()) > 1)
+      set_margin();
+  }
+
+  // The most that any cluster has had, ours and R's together, each in units of its present mass.
+  [[nodiscard]] double additions() const {
+    double most = 0;
+    for (Index c = 0; c < partition_.k(); ++c) {
+      const double mass = partition_.masses()[c];
+      if (partition_.sizes()[c] == 0 || !(mass > 0)) return kInfinity;
+      most = std::max(most, wear_[c] / mass + partition_.sizes()[c] + 4);
+    }
+    return most;
+  }
+
+  // An addition errs by at most epsilon / 2 of its result, which is at most mass * magnitude.
+  void set_margin() {
+    margin_ = 2 * kEpsilon * additions() * partition_.rows().points().frame().magnitude();
   }
 
   Partition& partition_;
@@ -62,33 +77,37 @@ class RunningMeans {
   std::vector<double> wear_;  // the cluster's mass at each addition to its sum, totalled
   double margin_ = 0;
   bool refilled_ = true;
-  bool always_afresh_ = false;
+  bool fresh_ = true;
+  bool always_as_in_r_ = false;
 };
 
-std::vector<Move> differences(const Partition& partition, const Assigner& assigner) {
-  std::vector<Move> moves;
-  for (int row = 0; row < partition.rows().n(); ++row) {
-    const Move move{row, partition.labels()[row], assigner.label(row)};
-    if (move.from != move.to) moves.push_back(move);
-  }
-  return moves;
+std::vector<Move> differences(const Partition& partition, const Assigner& assigner, Team& team) {
+  const auto list = [&](Index first, Index last) {
+    std::vector<Move> moves;
+    for (auto row = static_cast<int>(first); row < last; ++row) {
+      const Move move{row, partition.labels()[row], assigner.label(row)};
+      if (move.from != move.to) moves.push_back(move);
+    }
+    return moves;
+  };
+  return joined(map_blocks(partition.rows().n(), kPassItems, 2, team, list), team);
 }
 
 // Returns whether any label changed.
-bool step(Partition& partition, RunningMeans& means, Assigner& assigner, Team& team) {
-  if (means.take_refilled()) assigner.adopt(partition.labels().data());
+bool step(Partition& partition, RunningMeans& means, Assigner& assigner, bool last, Team& team) {
+  if (means.take_refilled()) assigner.adopt(partition.labels().data(), team);
   const Index ties = assigner.follow(partition.centers(), means.margin(), team);
   if (ties == 0) {
     if (assigner.moves().empty()) return false;
-    means.apply(assigner.moves(), team);
+    means.apply(assigner.moves(), last, team);
     return true;
   }
   // So many ties mean that outliers have blown up the margin.
-  if (ties > partition.rows().n() / 64) means.always_add_afresh();
-  means.add_afresh(team);
+  if (ties > partition.rows().n() / 64) means.always_add_as_in_r();
+  means.add_afresh(Order::kAsInR, team);
   assigner.follow(partition.centers(), 0, team);
-  const std::vector<Move> moves = differences(partition, assigner);
-  if (!moves.empty()) means.apply(moves, team);
+  const std::vector<Move> moves = differences(partition, assigner, team);
+  if (!moves.empty()) means.apply(moves, last, team);
   return !moves.empty();
 }
 
@@ -96,17 +115,18 @@ bool step(Partition& partition, RunningMeans& means, Assigner& assigner, Team& t
 
 Fit lloyd(const Rows& rows, Assigner& assigner, Index k, Index max_iterations, Team& team) {
   assigner.start(team);
-  Partition partition(rows, assigner.labels(), k, team);
+  Partition partition(rows, assigner.labels(team), k, team);
   RunningMeans means(partition);
   CycleGuard guard(2);
   Index iteration = 1;
   bool converged = false;
   report("Lloyd", iteration, partition, team);
   while (!converged && ++iteration <= max_iterations) {
-    converged = !step(partition, means, assigner, team) || guard.cycling(partition);
+    converged = !step(partition, means, assigner, iteration == max_iterations, team) ||
+                guard.cycling(partition);
     report("Lloyd", iteration, partition, team);
   }
-  if (means.margin() > 0) means.add_afresh(team);
+  if (!means.fresh()) means.add_afresh(Order::kInBlocks, team);
   return {std::move(partition), iteration, converged};
 }
 

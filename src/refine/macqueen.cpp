@@ -133,7 +133,7 @@ class Walker {
 
 Fit macqueen(const Rows& rows, const Matrix& start, Index max_iterations, Team& team) {
   std::deque<Segment> segments = started_segments(rows, start, team);
-  Partition partition(rows, joined_labels(segments), start.rows(), team);
+  Partition partition(rows, joined_labels(segments), start.rows(), team, Order::kAsInR);
   Walker walker(partition, team);
   CycleGuard guard(8);
   Index iteration = 0;

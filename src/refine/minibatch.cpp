@@ -39,7 +39,7 @@ std::vector<int> absorb(const Rows& batch, Matrix& centers, std::vector<double>&
   const Index k = centers.rows();
   std::vector<int> labels = nearest_labels(batch, centers, team);
   const Matrix sums = sum_rows(batch, labels, k, team);
-  const std::vector<double> masses = masses_of(batch, labels, k);
+  const std::vector<double> masses = census_of(batch, labels, k, team).masses;
   for (Index c = 0; c < k; ++c) {
     const double mass = masses[c];
     if (mass == 0) continue;
@@ -72,7 +72,7 @@ void learn_from_batches(const Rows& rows, Matrix& centers, double prior, Index s
     const std::vector<int> labels = absorb(batch, centers, seen, team);
     if (t == 1 && use_floats) {
       const std::vector<double> squares = own_distances(batch, labels, centers, team);
-      use_floats = batch.floats_resolve(std::accumulate(squares.begin(), squares.end(), 0.0));
+      use_floats = batch.floats_resolve(std::accumulate(squares.begin(), squares.end(), 0.0), team);
       if (!use_floats) std::fill(seen.begin(), seen.end(), prior);
     }
   }

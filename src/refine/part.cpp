@@ -29,7 +29,7 @@ Totals Part::assign(const Matrix& centers, Index group_size, bool measure, Team&
     return totals(length(assigner_->moves()));
   }
   assigner_.emplace(rows_, centers, group_size).start(team);
-  const std::vector<int> old = std::exchange(labels_, assigner_->labels());
+  const std::vector<int> old = std::exchange(labels_, assigner_->labels(team));
   Index moved = rows_.n();
   for (Index i = 0; i < length(old); ++i) moved -= static_cast<Index>(old[i] == labels_[i]);
   add_afresh(centers.rows(), measure, team);
@@ -64,7 +64,7 @@ void Part::give(const double* values, int from, int to) {
 void Part::add_afresh(Index k, bool measure, Team& team) {
   running_ = Totals(k, 0);
   running_.sums = sum_rows(rows_, labels_, k, team);
-  running_.masses = masses_of(rows_, labels_, k);
+  running_.masses = census_of(rows_, labels_, k, team).masses;
   for (Index i = 0; i < rows_.n(); ++i) {
     ++running_.sizes[labels_[i]];
     running_.fingerprint += stamp(i, labels_[i]);

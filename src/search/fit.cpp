@@ -95,7 +95,7 @@ Fit search(const Rows& rows, const Start& start, const FitOptions& options, cons
   Fit fit = best_of_starts(sampled ? proxy : rows, later, options, team);
   if (!fit.converged && !sampled) return fit;
 
-  if (proxy.floats_resolve(within_total(fit.partition, team))) proxy.round_to_floats();
+  if (proxy.floats_resolve(within_total(fit.partition, team), team)) proxy.round_to_floats();
   Partition partition(proxy, fit.partition.labels(), options.k, team);
   if (fit.converged) search_swaps(partition, options.effort, random.branch(1), team);
   Fit last = polish(rows, partition, options.max_iterations, team);

@@ -15,25 +15,22 @@ Rows importance_sample(const Rows& rows, const Matrix& seeds, Random random, Tea
 
   const std::vector<int> labels = nearest_labels(rows, seeds, team);
   const std::vector<double> distances = own_distances(rows, labels, seeds, team);
-  const std::vector<double> masses = masses_of(rows, labels, k);
-  double potential = 0;
-  for (Index i = 0; i < rows.n(); ++i) potential += rows.weight(i) * distances[i];
+  const std::vector<double> masses = census_of(rows, labels, k, team).masses;
+  const double potential = weighted_sum(rows, distances, team);
   if (!(potential > 0 && potential < kInfinity)) return rows;
   const double mass = std::accumulate(masses.begin(), masses.end(), 0.0);
 
-  std::vector<int> members;
-  std::vector<double> weights;
-  for (int i = 0; i < rows.n(); ++i) {
+  const auto chance = [&](Index i) {
     const double shares =
         1 / mass + 1 / (masses[labels[i]] * static_cast<double>(k)) + distances[i] / potential;
-    const double chance = std::min(1.0, static_cast<double>(size) / 3 * rows.weight(i) * shares);
-    if (random.uniform() >= chance) continue;
-    members.push_back(i);
-    weights.push_back(rows.weight(i) / chance);
-  }
+    return std::min(1.0, static_cast<double>(size) / 3 * rows.weight(i) * shares);
+  };
+  const std::vector<int> members =
+      items_where(rows.n(), 16, team, [&](Index i) { return random.uniform_after(i) < chance(i); });
   if (length(members) < 2 * k) return rows;
   Rows sample = rows.subset(members);
-  sample.set_weights(std::move(weights));
+  sample.set_weights(map_items(
+      sample.n(), 16, team, [&](Index i) { return rows.weight(members[i]) / chance(members[i]); }));
   return sample;
 }
 

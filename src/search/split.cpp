@@ -84,7 +84,7 @@ Proposal propose_split(const Rows& rows, const double* middle, Index starts, Ran
   Rows rounded = rows;
   rounded.round_to_floats();
   std::vector<double> costs = costs_about(rounded, middle, team);
-  best.use_floats = rows.floats_resolve(total(costs, team));
+  best.use_floats = rows.floats_resolve(total(costs, team), team);
   if (!best.use_floats) costs = costs_about(rows, middle, team);
   const Rows sample = sample_of(best.use_floats ? rounded : rows, costs, random, team);
   best.settled = sample.n() == rows.n();

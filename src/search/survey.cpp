@@ -18,7 +18,7 @@ Index early_rank(Index count, Random& random) {
 
 Survey::Survey(Partition& partition, Team& team)
     : partition_(&partition),
-      members_(members_of(partition.labels(), partition.k())),
+      members_(group_rows(partition.labels(), partition.k(), team)),
       distances_(own_distances(partition.rows(), partition.labels(), partition.centers(), team)),
       squares_(partition.k()),
       merging_costs_(partition.k()),

@@ -61,9 +61,7 @@ double record(Partition& partition, Change& change, Team& team) {
   change.labels = partition.labels();
   change.centers = partition.centers();
   change.distances = own_distances(rows, change.labels, change.centers, team);
-  double squares = 0;
-  for (Index i = 0; i < rows.n(); ++i) squares += rows.weight(i) * change.distances[i];
-  return squares;
+  return weighted_sum(rows, change.distances, team);
 }
 
 }  // namespace
@@ -83,7 +81,7 @@ Trial try_swap(const Survey& survey, const Swap& swap, Team& team) {
   centers.set_row(0, target[0]);
   Assigner assigner(rows, centers);
   assigner.start(team);
-  Partition partition(rows, assigner.labels(), std::move(centers));
+  Partition partition(rows, assigner.labels(team), std::move(centers), team);
   const auto visits = static_cast<double>(rows.n());
   if (partition.any_empty()) return {visits, {}};
 

@@ -31,7 +31,9 @@ double Coverage::potential() const {
   return sum;
 }
 
-std::vector<double> Coverage::masses() const { return masses_of(rows_, owners_, candidates_); }
+std::vector<double> Coverage::masses() const {
+  return census_of(rows_, owners_, candidates_, team).masses;
+}
 
 Draw Coverage::draw(const std::vector<double>& rates, double by_distance, Random random) const {
   Draw drawn;

@@ -2,7 +2,7 @@
 // The cost is quadratic, so large data is sampled; memory is one row of distances per thread.
 #include "kernel/center_table.h"
 #include "seed/seed.h"
-#include "support/order.h"
+#include "support/radix.h"
 
 namespace swiftmeans {
 namespace {
@@ -55,7 +55,7 @@ std::vector<int> density_peaks(const Rows& rows, Index k, Random& random, Team& 
     }
     scores[i] = gap > 0 ? -std::sqrt(gap) / sparsity[i] : 0;
   });
-  std::vector<int> seeds = ascending_order(scores, team);
+  std::vector<int> seeds = radix_order(scores, team);
   seeds.resize(k);
   for (int& seed : seeds) seed = sample[seed];
   return seeds;

@@ -2,7 +2,7 @@
 // row of each (Fränti and Sieranoja 2019).
 #include "partition/squares.h"
 #include "seed/seed.h"
-#include "support/order.h"
+#include "support/radix.h"
 
 namespace swiftmeans {
 namespace {
@@ -13,7 +13,7 @@ std::vector<double> distances_to(const Rows& rows, int row, Team& team) {
 
 std::vector<int> middles_of_runs(const Rows& rows, const std::vector<double>& keys, Index k,
                                  Team& team) {
-  const std::vector<int> order = ascending_order(keys, team);
+  const std::vector<int> order = radix_order(keys, team);
   double total = 0;
   for (const int row : order) total += rows.weight(row);
   std::vector<int> seeds;

@@ -176,7 +176,7 @@ std::vector<int> sample_seeds(const Rows& rows, std::vector<int> seeds, Index k,
                               const Sampling& sampling, Random& random, Team& team) {
   if (seeds.empty()) seeds.push_back(draw_row(rows, random));
   if (sampling.power >= 2) {
-    const double floor = std::max(rows.rounding_floor(), 1e-24 / square(rows.points().zoom()));
+    const double floor = std::max(rows.rounding_floor(team), 1e-24 / square(rows.points().zoom()));
     extend<float>(rows, seeds, k, sampling, floor, random, team);
   }
   extend<double>(rows, seeds, k, sampling, 0, random, team);

@@ -21,31 +21,26 @@ class Candidates {
     if (added.empty()) return;
     const Matrix centers = rows_.take(added);
     const std::vector<int> labels = nearest_labels(rows_, centers, team_);
-    const std::vector<double> distances = coarse(own_distances(rows_, labels, centers, team_));
-    for (Index i = 0; i < rows_.n(); ++i) {
-      if (distances[i] >= distances_[i]) continue;
-      distances_[i] = distances[i];
+    const std::vector<double> distances = own_distances(rows_, labels, centers, team_);
+    for_each_item(rows_.n(), 4, team_, [&](Index i) {
+      if (coarse(distances[i]) >= distances_[i]) return;
+      distances_[i] = coarse(distances[i]);
       owners_[i] = static_cast<int>(members_.size()) + labels[i];
-    }
+    });
     members_.insert(members_.end(), added.begin(), added.end());
   }
 
   // Each row independently, about `expected` in all.
-  std::vector<int> draw(double expected, Random& random) const {
-    double potential = 0;
-    for (Index i = 0; i < rows_.n(); ++i) potential += rows_.weight(i) * distances_[i];
-    std::vector<int> drawn;
-    for (int i = 0; i < rows_.n(); ++i) {
-      if (random.uniform() * potential < expected * rows_.weight(i) * distances_[i])
-        drawn.push_back(i);
-    }
-    return drawn;
+  [[nodiscard]] std::vector<int> draw(double expected, const Random& random) const {
+    const double potential = weighted_sum(rows_, distances_, team_);
+    return items_where(rows_.n(), 8, team_, [&](Index i) {
+      return random.uniform_after(i) * potential < expected * rows_.weight(i) * distances_[i];
+    });
   }
 
   // The candidates that own rows, which are distinct, weighted by what they own.
   [[nodiscard]] std::pair<std::vector<int>, std::vector<double>> weighted() const {
-    std::vector<double> masses(members_.size());
-    for (Index i = 0; i < rows_.n(); ++i) masses[owners_[i]] += rows_.weight(i);
+    const std::vector<double> masses = census_of(rows_, owners_, length(members_), team_).masses;
     std::pair<std::vector<int>, std::vector<double>> kept;
     for (Index c = 0; c < length(masses); ++c) {
       if (masses[c] == 0) continue;
@@ -70,7 +65,7 @@ Matrix oversampled_seeds(const Rows& rows, Index k, Random& random, Team& team) 
   Candidates candidates(rows, team);
   candidates.add({draw_row(rows, random)});
   for (int round = 0; round < 5; ++round)
-    candidates.add(candidates.draw(2.0 * static_cast<double>(k), random));
+    candidates.add(candidates.draw(2.0 * static_cast<double>(k), random.branch(round)));
   auto [members, weights] = candidates.weighted();
   if (length(members) <= k) return rows.take(sample_seeds(rows, members, k, {}, random, team));
   Rows summary = rows.subset(members);

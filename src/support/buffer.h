@@ -1,4 +1,4 @@
-// Aligned, uninitialised storage for the long arrays, which their threads touch first.
+// Storage for the long arrays.
 #ifndef SWIFTMEANS_SUPPORT_BUFFER_H
 #define SWIFTMEANS_SUPPORT_BUFFER_H
 
@@ -12,6 +12,27 @@
 
 namespace swiftmeans {
 
+constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+
+// For memory that is not yet touched. Faulting in small pages costs more than filling them.
+inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+// Zeros, for a vector that may have an item for each row.
+template <class T>
+std::vector<T> long_vector(Index count) {
+  std::vector<T> items;
+  items.reserve(count);
+  prefer_huge_pages(items.data(), count * sizeof(T));
+  items.resize(count);
+  return items;
+}
+
+// Aligned and uninitialised, so that the threads touch it first.
 template <class T>
 class Buffer {
  public:
@@ -23,10 +44,7 @@ class Buffer {
     storage_.reset(new char[space]);
     void* start = storage_.get();
     data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
-#ifdef MADV_HUGEPAGE
-    // Faulting in small pages costs more than filling them.
-    if (bytes >= kHugePage) madvise(data_, bytes, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(data_, bytes);
   }
   Buffer(Index count, T value) : Buffer(count) { std::fill_n(data_, count, value); }
 
@@ -37,7 +55,6 @@ class Buffer {
 
  private:
   static constexpr std::size_t kCacheLine = 64;
-  static constexpr std::size_t kHugePage = std::size_t{1} << 21U;
   std::unique_ptr<char[]> storage_;
   T* data_ = nullptr;
 };

@@ -3,6 +3,7 @@
 #ifndef SWIFTMEANS_SUPPORT_PASSES_H
 #define SWIFTMEANS_SUPPORT_PASSES_H
 
+#include "support/buffer.h"
 #include "support/team.h"
 
 namespace swiftmeans {
@@ -36,6 +37,14 @@ void for_each_item(Index n, Index cost, Team& team, const Action& action) {
   });
 }
 
+// What value_of(item) returns for each item.
+template <class ValueOf>
+auto map_items(Index n, Index cost, Team& team, const ValueOf& value_of) {
+  auto values = long_vector<decltype(value_of(n))>(n);
+  for_each_item(n, cost, team, [&](Index i) { values[i] = value_of(i); });
+  return values;
+}
+
 // What task(first, last) returns for each block.
 template <class Task>
 auto map_blocks(Index n, Index block, Index cost, Team& team, const Task& task) {
@@ -49,7 +58,7 @@ template <class Item>
 std::vector<Item> joined(const std::vector<std::vector<Item>>& parts, Team& team) {
   std::vector<Index> starts{0};
   for (const auto& part : parts) starts.push_back(starts.back() + length(part));
-  std::vector<Item> all(starts.back());
+  std::vector<Item> all = long_vector<Item>(starts.back());
   team.run(length(parts), length(all), [&](Index p, Index /*worker*/) {
     std::copy(parts[p].begin(), parts[p].end(), all.begin() + starts[p]);
   });

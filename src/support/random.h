@@ -26,6 +26,11 @@ class Random {
   // In [0, 1).
   double uniform() { return static_cast<double>(mix(state_ += kStep) >> 11U) * 0x1p-53; }
 
+  // What uniform() would return after `skipped` calls, so that threads can share the draws.
+  [[nodiscard]] double uniform_after(Index skipped) const {
+    return Random(state_ + kStep * static_cast<std::uint64_t>(skipped)).uniform();
+  }
+
   Index below(Index count) { return static_cast<Index>(uniform() * static_cast<double>(count)); }
 
   // An index below `count` with probability mass(index) / total; never one of zero mass.
