@@ -66,9 +66,9 @@ place_rows <- function(fit, x, arg, threads, call) {
 }
 
 # A converged k-means fit labels every row with its nearest centre, so predicting is right for its
-# own rows in any order, and for any others.
+# own rows in any order, and for any others. One that `tol` stopped still had rows on the move.
 labels_nearest <- function(fit) {
-  class(fit)[1L] == "swiftmeans" && fit$ifault == 0L
+  class(fit)[1L] == "swiftmeans" && fit$ifault == 0L && !isTRUE(fit[["moved"]] > 0L)
 }
 
 # Whether `table` takes the fit's labels rather than predicted ones. Its sum of squares under them

@@ -100,6 +100,9 @@ predict.swiftmeans_fuzzy <- function(object, newdata,
   if (missing(newdata)) {
     return(object$membership)
   }
+  if (is_source(newdata)) {
+    return(predict_source(object, newdata, type, NULL, threads, call))
+  }
   memberships(object, new_rows(object, newdata, "newdata", call), "newdata", threads, call)
 }
 

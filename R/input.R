@@ -60,7 +60,8 @@ check_weights <- function(weights, n, call) {
     fail("weights", "{.arg weights} must have one value per row: {n}, not {length(weights)}.", call)
   }
   weights <- as.vector(unclass(as_doubles(weights, "weights", call)))
-  if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
+  span <- cpp_ranges(list(weights), new_engine(1L, call))
+  if (!span$finite || span$low < 0) {
     row <- which(!is.finite(weights) | weights < 0)[1L]
     fail("weights", call = call, row = row, c(
       "{.arg weights} must be finite and not negative.",
@@ -141,17 +142,19 @@ fitted_rows <- function(table, complete, weights, engine, call) {
 
 column_scales <- function(input, engine, call) {
   scales <- cpp_deviations(input, engine)
-  constant <- column_label(input, which(scales == 0))
-  if (length(constant) > 20L) {
-    constant <- c(constant[1:10], paste(length(constant) - 10L, "others"))
-  }
-  if (length(constant) > 0L) {
-    message <- "Column{?s} {.field {constant}} {?is/are} constant, and so not standardised."
-    caution("constant", message, call)
-  }
+  warn_constant(column_label(input, which(scales == 0)), call)
   scales[scales == 0] <- 1
   names(scales) <- input$names
   scales
+}
+
+# A sparse matrix may have thousands, and cli would style each before it cut the list.
+warn_constant <- function(columns, call) {
+  if (length(columns) > 20L) columns <- c(columns[1:10], paste(length(columns) - 10L, "others"))
+  if (length(columns) > 0L) {
+    message <- "Column{?s} {.field {columns}} {?is/are} constant, and so not standardised."
+    caution("constant", message, call)
+  }
 }
 
 check_enough_rows <- function(input, k, arg, engine, call) {

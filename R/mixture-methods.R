@@ -28,6 +28,9 @@ predict.swiftmeans_mixture <- function(object, newdata,
   if (missing(newdata)) {
     return(if (type == "cluster") object$cluster else fail_without_data("newdata", call))
   }
+  if (is_source(newdata)) {
+    return(predict_source(object, newdata, type, NULL, threads, call))
+  }
   table <- new_rows(object, newdata, "newdata", call)
   classify(object, table, type == "posterior", threads, call)[[type]]
 }

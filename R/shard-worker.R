@@ -88,7 +88,7 @@ take_step <- function(state, step, args) {
     open = open_held(state, args$units),
     rows = by_part(\(part) new_piece(part$input)),
     cover = by_part(\(part) cpp_part_cover(part$pointer, args$candidates, engine)),
-    draw = by_part(\(part) draw_from_part(part, args)),
+    draw = by_part(\(part) draw_from_part(part, args, engine)),
     recount = by_part(\(part) cpp_part_recount(part$pointer, args$k, engine)),
     labels = lapply(Filter(length, state$held), part_labels, args$centers, engine),
     predict = predict_own_parts(state, args$fit, args$options),
@@ -150,10 +150,10 @@ open_held <- function(state, units) {
   state$open <- TRUE
 }
 
-draw_from_part <- function(part, args) {
+draw_from_part <- function(part, args, engine) {
   drawn <- cpp_part_draw(
     part$pointer, args$masses, args$by_owner, args$by_distance, args$seed, part$number,
-    last = args$by_owner > 0
+    last = args$by_owner > 0, engine
   )
   new_piece(part$input, drawn$rows, drawn$weights)
 }

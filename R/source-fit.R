@@ -77,11 +77,7 @@ check_surveyed <- function(profile, recipe, call) {
 }
 
 source_scales <- function(profile, recipe, call) {
-  constant <- column_label(recipe, which(profile$spread == 0))
-  if (length(constant) > 0L) {
-    message <- "Column{?s} {.field {constant}} {?is/are} constant, and so not standardised."
-    caution("constant", message, call)
-  }
+  warn_constant(column_label(recipe, which(profile$spread == 0)), call)
   stats::setNames(profile_scales(profile), recipe$names)
 }
 
@@ -185,7 +181,7 @@ predict_source <- function(fit, source, type, sigma, threads, call) {
   found <- with_source_call(pool$predict(pool, fit, options), call)
   if (length(found) == 0L) {
     none <- matrix(0, 0L, length(fit$size), dimnames = list(NULL, rownames(fit$centers)))
-    return(if (type == "cluster") integer() else none)
+    return(switch(type, cluster = integer(), class = fit$classes[0L], none))
   }
   if (is.matrix(found[[1L]])) do.call(rbind, found) else unlist(found)
 }

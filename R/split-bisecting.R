@@ -112,6 +112,9 @@ predict.swiftmeans_bisecting <- function(object, newdata, type = c("cluster", "d
     return(NextMethod())
   }
   warn_if_sigma_ignored(sigma, type, call)
+  if (is_source(newdata)) {
+    return(predict_source(object, newdata, type, NULL, threads, call))
+  }
   table <- new_rows(object, newdata, "newdata", call)
   engine <- new_engine(threads, call)
   cluster <- descend_tree(object, table$values, engine)

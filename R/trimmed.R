@@ -111,6 +111,9 @@ predict.swiftmeans_trimmed <- function(object, newdata, type = c("cluster", "dis
     return(NextMethod())
   }
   warn_if_sigma_ignored(sigma, type, call)
+  if (is_source(newdata)) {
+    return(predict_source(object, newdata, type, NULL, threads, call))
+  }
   trimmed_labels(object, new_rows(object, newdata, "newdata", call), threads, call)
 }
 

@@ -111,8 +111,7 @@ Rcpp::List cpp_summarise(const Rcpp::List& input, int k, int size, SEXP seed,
                          const Rcpp::List& settings) {
   Engine engine(settings);
   const Dataset data = as_dataset(input, engine);
-  return as_r_draw(summarise(data.rows(), k, size, as_random(seed), engine.team), data,
-                   engine.team);
+  return as_r_draw(summarise(data.rows(), k, size, as_random(seed), engine.team), data);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -175,9 +174,9 @@ Rcpp::List cpp_part_cover(SEXP part, SEXP candidates, const Rcpp::List& settings
   Held& own = held(part);
   if (!own.coverage) own.coverage = std::make_unique<Coverage>(own.data.rows());
   own.coverage->add(as_matrix(candidates), engine.team);
-  std::vector<double> masses = own.coverage->masses();
+  std::vector<double> masses = own.coverage->masses(engine.team);
   for (double& mass : masses) mass *= own.unit();
-  return Rcpp::List::create(Named("potential") = own.coverage->potential() * own.unit(),
+  return Rcpp::List::create(Named("potential") = own.coverage->potential(engine.team) * own.unit(),
                             Named("masses") = masses);
 }
 
@@ -185,10 +184,11 @@ Rcpp::List cpp_part_cover(SEXP part, SEXP candidates, const Rcpp::List& settings
 // distances.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_part_draw(SEXP part, SEXP masses, double by_owner, double by_distance, SEXP seed,
-                         int number, bool last) {
+                         int number, bool last, const Rcpp::List& settings) {
+  Engine engine(settings);
   Held& own = held(part);
   const Draw draw = own.coverage->draw(owner_rates(as_vector(masses), by_owner * own.unit()),
-                                       by_distance * own.unit(), as_random(seed).branch(number));
+                                       by_distance * own.unit(), as_random(seed).branch(number), engine.team);
   if (last) own.coverage.reset();
   return as_r_draw(draw, own.data);
 }

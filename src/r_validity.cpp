@@ -71,8 +71,7 @@ std::vector<double> cpp_mean_silhouettes(const Rcpp::List& input, const Rcpp::Li
 Rcpp::List cpp_indices(const Rcpp::List& input, SEXP labels, const Rcpp::List& settings) {
   Engine engine(settings);
   const Dataset data = as_dataset(input, engine);
-  return as_r_indices(indices_of(as_partition(data, labels, engine.team), engine.team), data,
-                      engine.team);
+  return as_r_indices(indices_of(as_partition(data, labels, engine.team), engine.team), data);
 }
 
 // [[Rcpp::export(rng = false)]]

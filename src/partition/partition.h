@@ -10,6 +10,11 @@ namespace swiftmeans {
 // A move must gain more than rounding could feign.
 constexpr double kLeastGain = 1 - 0x1p-44;
 
+// The stamps of all rows add up to a fingerprint of their labels.
+inline std::uint64_t stamp(Index row, int label) {
+  return mix(static_cast<std::uint64_t>(row) << 32U | static_cast<std::uint32_t>(label));
+}
+
 class Partition {
  public:
   // Averages the clusters, after refilling any that are empty.
@@ -87,9 +92,6 @@ class Partition {
   void renumber(const std::vector<int>& order, Team& team);
 
  private:
-  static std::uint64_t stamp(Index row, int label) {
-    return mix(static_cast<std::uint64_t>(row) << 32U | static_cast<std::uint32_t>(label));
-  }
   void count(Team& team);
   void divide(Team& team, Order order);
   void refill(Team& team);

@@ -24,8 +24,8 @@ void Totals::add(const Totals& other) {
       sums.set_row(c, other.sums[c]);
     } else {
       const double own_factor = uniform(c) ? masses[c] : 1;
-      const double ward = masses[c] / (masses[c] + other.masses[c]) * other.masses[c];
-      within[c] += other.within[c] + ward * squared_distance(ours[c], theirs[c], d);
+      const double gap = squared_distance(ours[c], theirs[c], d);
+      within[c] += other.within[c] + merging_cost(gap, masses[c], other.masses[c]);
       const double factor = other.uniform(c) ? other.masses[c] : 1;
       if (!uniform(c)) {
         update_row(sums[c], other.sums[c], d,

@@ -9,10 +9,7 @@ namespace {
 constexpr double kWear = 0x1p-14;
 
 // Short enough that 2^31 of them add up exactly in a double.
-double stamp(Index row, int label) {
-  return static_cast<double>(
-      mix(static_cast<std::uint64_t>(row) << 32U | static_cast<std::uint32_t>(label)) >> 42U);
-}
+double short_stamp(Index row, int label) { return static_cast<double>(stamp(row, label) >> 42U); }
 
 double total(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
@@ -30,8 +27,8 @@ Totals Part::assign(const Matrix& centers, Index group_size, bool measure, Team&
   }
   assigner_.emplace(rows_, centers, group_size).start(team);
   const std::vector<int> old = std::exchange(labels_, assigner_->labels(team));
-  Index moved = rows_.n();
-  for (Index i = 0; i < length(old); ++i) moved -= static_cast<Index>(old[i] == labels_[i]);
+  const auto stayed = [&](Index i) { return static_cast<double>(old[i] == labels_[i]); };
+  const Index moved = rows_.n() - static_cast<Index>(sum_terms(length(old), 1, team, stayed));
   add_afresh(centers.rows(), measure, team);
   return totals(moved);
 }
@@ -64,19 +61,16 @@ void Part::give(const double* values, int from, int to) {
 void Part::add_afresh(Index k, bool measure, Team& team) {
   running_ = Totals(k, 0);
   running_.sums = sum_rows(rows_, labels_, k, team);
-  running_.masses = census_of(rows_, labels_, k, team).masses;
-  for (Index i = 0; i < rows_.n(); ++i) {
-    ++running_.sizes[labels_[i]];
-    running_.fingerprint += stamp(i, labels_[i]);
-  }
+  Partition partition(rows_, labels_, Matrix(k, rows_.d()), team);
+  running_.masses = partition.masses();
+  running_.sizes.assign(partition.sizes().begin(), partition.sizes().end());
+  running_.fingerprint =
+      sum_terms(rows_.n(), 4, team, [&](Index i) { return short_stamp(i, labels_[i]); });
   if (measure) {
-    Partition partition(rows_, labels_, Matrix(k, rows_.d()));
     partition.set_means(running_.sums);
     partition.pin_uniform_clusters();
+    running_.within = sums_of_squares(partition, team).within;
     anchors_ = std::move(partition.centers());
-    const std::vector<double> distances = own_distances(rows_, labels_, anchors_, team);
-    for (Index i = 0; i < rows_.n(); ++i)
-      running_.within[labels_[i]] += rows_.weight(i) * distances[i];
   }
   measured_ = measure;
   fresh_ = true;
@@ -97,7 +91,7 @@ void Part::apply(const std::vector<Move>& moves, Team& team) {
     ++running_.sizes[move.to];
     running_.masses[move.from] -= rows_.weight(move.row);
     running_.masses[move.to] += rows_.weight(move.row);
-    running_.fingerprint += stamp(move.row, move.to) - stamp(move.row, move.from);
+    running_.fingerprint += short_stamp(move.row, move.to) - short_stamp(move.row, move.from);
   }
   for (Index c = 0; c < running_.sums.rows(); ++c) {
     if (running_.sizes[c] > 0) continue;

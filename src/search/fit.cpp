@@ -4,8 +4,8 @@
 
 #include "partition/squares.h"
 #include "search/exact_1d.h"
-#include "search/sample.h"
 #include "search/swaps.h"
+#include "seed/coverage.h"
 #include "seed/seed.h"
 
 namespace swiftmeans {
@@ -80,6 +80,18 @@ Fit best_of_starts(const Rows& rows, const Start& start, const FitOptions& optio
              });
   }
   return best.value().take();
+}
+
+// What stands in for the rows during the search: all of them, if they are few for so many `seeds`.
+Rows importance_sample(const Rows& rows, const Matrix& seeds, const Random& random, Team& team) {
+  const Index size = std::max<Index>(16384, 384 * seeds.rows());
+  if (rows.n() <= 2 * size) return rows;
+  Coverage coverage(rows);
+  coverage.add(seeds, team);
+  const double potential = coverage.potential(team);
+  if (!(potential > 0 && potential < kInfinity)) return rows;
+  const Draw drawn = draw_thirds(coverage, size, random, team);
+  return length(drawn.rows) < 2 * seeds.rows() ? rows : drawn.from(rows);
 }
 
 // A fit that stopped at its limit is returned as it is, since the caller asked for no more work.

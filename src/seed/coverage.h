@@ -1,5 +1,5 @@
-// Drawing rows by their distance to a growing set of candidates, one part of the data at a time:
-// the rounds of k-means|| (Bahmani et al. 2012), and the weighted summary of a stream.
+// Drawing rows by their distance to a growing set of candidates: the rounds of k-means|| (Bahmani
+// et al. 2012), and the weighted samples that stand in for large data.
 #ifndef SWIFTMEANS_SEED_COVERAGE_H
 #define SWIFTMEANS_SEED_COVERAGE_H
 
@@ -12,28 +12,33 @@ namespace swiftmeans {
 struct Draw {
   std::vector<int> rows;
   std::vector<double> weights;
+
+  [[nodiscard]] Rows from(const Rows& all) const {
+    Rows sample = all.subset(rows);
+    sample.set_weights(weights);
+    return sample;
+  }
 };
 
 class Coverage {
  public:
-  explicit Coverage(const Rows& rows)
-      : rows_(rows), distances_(rows.n(), kInfinity), owners_(rows.n()) {}
+  explicit Coverage(const Rows& rows) : rows_(rows) {}
 
   // They are numbered after the earlier candidates.
   void add(const Matrix& candidates, Team& team);
 
   // The weighted sum of squared distances to the nearest candidate.
-  [[nodiscard]] double potential() const;
+  [[nodiscard]] double potential(Team& team) const;
   // The weight of the rows nearest to each candidate.
-  [[nodiscard]] std::vector<double> masses() const;
+  [[nodiscard]] std::vector<double> masses(Team& team) const;
 
   // A row's chance is its weight times the sum of its candidate's rate and of `by_distance` times
   // its squared distance.
   [[nodiscard]] Draw draw(const std::vector<double>& rates, double by_distance,
-                          Random random) const;
+                          const Random& random, Team& team) const;
 
   // The `by_distance` that draws about `count` rows, however unequal their distances.
-  [[nodiscard]] double rate_for(double count) const;
+  [[nodiscard]] double rate_for(double count, Team& team) const;
 
  private:
   const Rows& rows_;
@@ -45,8 +50,11 @@ class Coverage {
 // Rates that draw `count` rows by weight, and as many again shared equally among the candidates.
 std::vector<double> owner_rates(const std::vector<double>& masses, double count);
 
-// At most about `size` rows that stand for all of them in a search for k clusters. A third each
-// are drawn by weight, by cluster and by distance, so small clusters and far rows are kept.
+// About `size` rows, of which a third each are drawn by weight, by candidate and by distance. So
+// small clusters and far rows, which a uniform sample misses, are kept.
+Draw draw_thirds(const Coverage& coverage, Index size, const Random& random, Team& team);
+
+// At most about `size` rows that stand for all of them in a search for k clusters.
 Draw summarise(const Rows& rows, Index k, Index size, Random random, Team& team);
 
 }  // namespace swiftmeans

@@ -2,6 +2,7 @@
 #include "data/dataset.h"
 #include "partition/squares.h"
 #include "refine/refine.h"
+#include "seed/coverage.h"
 #include "seed/seed.h"
 
 namespace swiftmeans {
@@ -9,67 +10,36 @@ namespace {
 
 constexpr Index kMaxIterations = 100;
 
-// The candidates of k-means||, and each row's nearest one.
-class Candidates {
- public:
-  Candidates(const Rows& rows, Team& team)
-      : rows_(rows), team_(team), owners_(rows.n()), distances_(rows.n(), kInfinity) {}
-
-  [[nodiscard]] const std::vector<int>& members() const { return members_; }
-
-  void add(const std::vector<int>& added) {
-    if (added.empty()) return;
-    const Matrix centers = rows_.take(added);
-    const std::vector<int> labels = nearest_labels(rows_, centers, team_);
-    const std::vector<double> distances = own_distances(rows_, labels, centers, team_);
-    for_each_item(rows_.n(), 4, team_, [&](Index i) {
-      if (coarse(distances[i]) >= distances_[i]) return;
-      distances_[i] = coarse(distances[i]);
-      owners_[i] = static_cast<int>(members_.size()) + labels[i];
-    });
-    members_.insert(members_.end(), added.begin(), added.end());
+// Five rounds of about 2 k candidates. Returns those that own rows, which are distinct, weighted by
+// what they own.
+Draw oversample(const Rows& rows, Index k, Random& random, Team& team) {
+  Coverage coverage(rows);
+  std::vector<int> members{draw_row(rows, random)};
+  coverage.add(rows.take(members), team);
+  for (int round = 0; round < 5 && coverage.potential(team) > 0; ++round) {
+    const double rate = 2.0 * static_cast<double>(k) / coverage.potential(team);
+    const Draw drawn =
+        coverage.draw(std::vector<double>(members.size()), rate, random.branch(round), team);
+    if (!drawn.rows.empty()) coverage.add(rows.take(drawn.rows), team);
+    members.insert(members.end(), drawn.rows.begin(), drawn.rows.end());
   }
-
-  // Each row independently, about `expected` in all.
-  [[nodiscard]] std::vector<int> draw(double expected, const Random& random) const {
-    const double potential = weighted_sum(rows_, distances_, team_);
-    return items_where(rows_.n(), 8, team_, [&](Index i) {
-      return random.uniform_after(i) * potential < expected * rows_.weight(i) * distances_[i];
-    });
+  const std::vector<double> masses = coverage.masses(team);
+  Draw owners;
+  for (Index c = 0; c < length(masses); ++c) {
+    if (masses[c] == 0) continue;
+    owners.rows.push_back(members[c]);
+    owners.weights.push_back(masses[c]);
   }
-
-  // The candidates that own rows, which are distinct, weighted by what they own.
-  [[nodiscard]] std::pair<std::vector<int>, std::vector<double>> weighted() const {
-    const std::vector<double> masses = census_of(rows_, owners_, length(members_), team_).masses;
-    std::pair<std::vector<int>, std::vector<double>> kept;
-    for (Index c = 0; c < length(masses); ++c) {
-      if (masses[c] == 0) continue;
-      kept.first.push_back(members_[c]);
-      kept.second.push_back(masses[c]);
-    }
-    return kept;
-  }
-
- private:
-  const Rows& rows_;
-  Team& team_;
-  std::vector<int> members_;
-  std::vector<int> owners_;
-  std::vector<double> distances_;
-};
+  return owners;
+}
 
 }  // namespace
 
-// Bahmani et al. (2012), with five rounds of 2 k candidates.
+// Bahmani et al. (2012).
 Matrix oversampled_seeds(const Rows& rows, Index k, Random& random, Team& team) {
-  Candidates candidates(rows, team);
-  candidates.add({draw_row(rows, random)});
-  for (int round = 0; round < 5; ++round)
-    candidates.add(candidates.draw(2.0 * static_cast<double>(k), random.branch(round)));
-  auto [members, weights] = candidates.weighted();
-  if (length(members) <= k) return rows.take(sample_seeds(rows, members, k, {}, random, team));
-  Rows summary = rows.subset(members);
-  summary.set_weights(std::move(weights));
+  const Draw owners = oversample(rows, k, random, team);
+  if (length(owners.rows) <= k) return rows.take(sample_seeds(rows, owners.rows, k, {}, random, team));
+  const Rows summary = owners.from(rows);
   const Matrix start = seed_centers(summary, k, "greedy", 2, random, team);
   return lloyd(summary, start, kMaxIterations, team).partition.centers();
 }
