@@ -129,8 +129,8 @@ cpp_part_cover <- function(part, candidates, settings) {
     .Call(`_swiftmeans_cpp_part_cover`, part, candidates, settings)
 }
 
-cpp_part_draw <- function(part, masses, by_owner, by_distance, seed, number, last) {
-    .Call(`_swiftmeans_cpp_part_draw`, part, masses, by_owner, by_distance, seed, number, last)
+cpp_part_draw <- function(part, masses, by_owner, by_distance, seed, number, last, settings) {
+    .Call(`_swiftmeans_cpp_part_draw`, part, masses, by_owner, by_distance, seed, number, last, settings)
 }
 
 cpp_add_totals <- function(parts) {

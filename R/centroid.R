@@ -178,7 +178,7 @@ predict.swiftmeans_centroid <- function(object, newdata,
     return(NextMethod())
   }
   warn_if_sigma_ignored(sigma, type, call)
-  if (is_source(newdata)) {
+  if (!missing(newdata) && is_source(newdata)) {
     return(predict_source(object, newdata, type, NULL, threads, call))
   }
   table <- new_rows(object, newdata, "newdata", call)

@@ -95,7 +95,7 @@ unweighted_ss <- function(fit, table, engine) {
 
 # A fit keeps no weights, so it needs this to recognise its rows. A fit may go without it if
 # predict() gives those rows their own labels.
-with_unweighted_ss <- function(fit, input, engine = new_engine(1L, NULL)) {
+with_unweighted_ss <- function(fit, input, engine) {
   if (!withinss_is_unweighted(fit) && length(fit$centers) > 0L) {
     fit$unweighted_ss <- unweighted_ss(fit, input$whole %||% input, engine)
   }

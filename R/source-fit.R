@@ -181,7 +181,7 @@ predict_source <- function(fit, source, type, sigma, threads, call) {
   found <- with_source_call(pool$predict(pool, fit, options), call)
   if (length(found) == 0L) {
     none <- matrix(0, 0L, length(fit$size), dimnames = list(NULL, rownames(fit$centers)))
-    return(switch(type, cluster = integer(), class = fit$classes[0L], none))
+    return(switch(type, cluster = integer(), class = fit$class[0L], none))
   }
   if (is.matrix(found[[1L]])) do.call(rbind, found) else unlist(found)
 }

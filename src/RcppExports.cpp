@@ -407,8 +407,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_part_draw
-Rcpp::List cpp_part_draw(SEXP part, SEXP masses, double by_owner, double by_distance, SEXP seed, int number, bool last);
-RcppExport SEXP _swiftmeans_cpp_part_draw(SEXP partSEXP, SEXP massesSEXP, SEXP by_ownerSEXP, SEXP by_distanceSEXP, SEXP seedSEXP, SEXP numberSEXP, SEXP lastSEXP) {
+Rcpp::List cpp_part_draw(SEXP part, SEXP masses, double by_owner, double by_distance, SEXP seed, int number, bool last, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_part_draw(SEXP partSEXP, SEXP massesSEXP, SEXP by_ownerSEXP, SEXP by_distanceSEXP, SEXP seedSEXP, SEXP numberSEXP, SEXP lastSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type part(partSEXP);
@@ -418,7 +418,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type number(numberSEXP);
     Rcpp::traits::input_parameter< bool >::type last(lastSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_part_draw(part, masses, by_owner, by_distance, seed, number, last));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_part_draw(part, masses, by_owner, by_distance, seed, number, last, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -679,7 +680,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_part_give", (DL_FUNC) &_swiftmeans_cpp_part_give, 4},
     {"_swiftmeans_cpp_part_labels", (DL_FUNC) &_swiftmeans_cpp_part_labels, 1},
     {"_swiftmeans_cpp_part_cover", (DL_FUNC) &_swiftmeans_cpp_part_cover, 3},
-    {"_swiftmeans_cpp_part_draw", (DL_FUNC) &_swiftmeans_cpp_part_draw, 7},
+    {"_swiftmeans_cpp_part_draw", (DL_FUNC) &_swiftmeans_cpp_part_draw, 8},
     {"_swiftmeans_cpp_add_totals", (DL_FUNC) &_swiftmeans_cpp_add_totals, 1},
     {"_swiftmeans_cpp_means", (DL_FUNC) &_swiftmeans_cpp_means, 1},
     {"_swiftmeans_cpp_trimmed", (DL_FUNC) &_swiftmeans_cpp_trimmed, 4},

@@ -187,8 +187,9 @@ Rcpp::List cpp_part_draw(SEXP part, SEXP masses, double by_owner, double by_dist
                          int number, bool last, const Rcpp::List& settings) {
   Engine engine(settings);
   Held& own = held(part);
-  const Draw draw = own.coverage->draw(owner_rates(as_vector(masses), by_owner * own.unit()),
-                                       by_distance * own.unit(), as_random(seed).branch(number), engine.team);
+  const Draw draw =
+      own.coverage->draw(owner_rates(as_vector(masses), by_owner * own.unit()),
+                         by_distance * own.unit(), as_random(seed).branch(number), engine.team);
   if (last) own.coverage.reset();
   return as_r_draw(draw, own.data);
 }

@@ -42,7 +42,8 @@ class Points {
   [[nodiscard]] SparseRow entries(Index row, bool from_floats) const {
     const SparseRow stored = sparse_rows_[row];
     if (!from_floats) return stored;
-    return {stored.columns, stored.count, nullptr, float_entries(row).values, origin(), unzoom_};
+    return {stored.columns, stored.count, stored.values, float_entries(row).values,
+            origin(),       unzoom_};
   }
   [[nodiscard]] Entries<float> float_entries(Index row) const {
     const SparseRow stored = sparse_rows_[row];

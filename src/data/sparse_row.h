@@ -20,13 +20,13 @@ struct Entries {
 struct SparseRow {
   const int* columns;
   Index count;
-  const double* values;  // null to read the floats
-  const float* floats = nullptr;
+  const double* values;
+  const float* floats = nullptr;  // if not null, read in place of the values
   const double* origin = nullptr;
   double unzoom = 1;
 
   double operator[](Index e) const {
-    return values != nullptr ? values[e] : floats[e] * unzoom + origin[columns[e]];
+    return floats == nullptr ? values[e] : floats[e] * unzoom + origin[columns[e]];
   }
 
   bool operator==(const SparseRow& other) const {

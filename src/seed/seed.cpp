@@ -8,10 +8,11 @@
 namespace swiftmeans {
 namespace {
 
-Matrix random_partition(const Rows& rows, Index k, Random& random, Team& team) {
-  std::vector<int> labels(rows.n());
-  for (int& label : labels) label = static_cast<int>(random.below(k));
-  return Partition(rows, std::move(labels), k, team).centers();
+Matrix random_partition(const Rows& rows, Index k, const Random& random, Team& team) {
+  const auto label = [&](Index i) {
+    return static_cast<int>(random.uniform_after(i) * static_cast<double>(k));
+  };
+  return Partition(rows, map_items(rows.n(), 4, team, label), k, team).centers();
 }
 
 // Centres that repeat an earlier one give way to k-means++ draws.
@@ -37,9 +38,16 @@ Matrix without_repeats(const Rows& rows, Matrix centers, Random& random, Team& t
 
 }  // namespace
 
-// Selection sampling (Knuth's algorithm S).
+// A small share is drawn until enough rows differ, and a large one by selection sampling (Knuth's
+// algorithm S), which visits every row.
 std::vector<int> uniform_sample(Index n, Index count, Random& random) {
   std::vector<int> sample;
+  while (64 * count < n) {
+    if (length(sample) == count) return sample;
+    while (length(sample) < count) sample.push_back(static_cast<int>(random.below(n)));
+    std::sort(sample.begin(), sample.end());
+    sample.erase(std::unique(sample.begin(), sample.end()), sample.end());
+  }
   for (int row = 0; row < n; ++row) {
     if (random.below(n - row) < count - length(sample)) sample.push_back(row);
   }

@@ -38,7 +38,8 @@ Draw oversample(const Rows& rows, Index k, Random& random, Team& team) {
 // Bahmani et al. (2012).
 Matrix oversampled_seeds(const Rows& rows, Index k, Random& random, Team& team) {
   const Draw owners = oversample(rows, k, random, team);
-  if (length(owners.rows) <= k) return rows.take(sample_seeds(rows, owners.rows, k, {}, random, team));
+  if (length(owners.rows) <= k)
+    return rows.take(sample_seeds(rows, owners.rows, k, {}, random, team));
   const Rows summary = owners.from(rows);
   const Matrix start = seed_centers(summary, k, "greedy", 2, random, team);
   return lloyd(summary, start, kMaxIterations, team).partition.centers();

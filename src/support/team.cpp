@@ -42,7 +42,7 @@ void Team::share(Index count, Job job) {
   while (length(workers_) + 1 < std::min(size_, count)) {
     workers_.emplace_back(&Team::serve, this, length(workers_) + 1);
   }
-  job_ = std::move(job);
+  job_ = job;
   count_ = count;
   next_ = 0;
   open_ = true;
@@ -82,7 +82,7 @@ void Team::take_tasks(Index worker) {
       if (first >= count_) return;
       for (Index number = first; number < std::min(count_, first + claim); ++number) {
         watch_.check();
-        job_(number, worker);
+        job_.call(job_.task, number, worker);
       }
     }
   });

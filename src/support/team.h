@@ -25,7 +25,9 @@ class Team {
   template <class Task>
   void run(Index count, Index work, const Task& task) {
     if (size_ > 1 && count > 1 && work >= (workers_.empty() ? kWorkToStart : kWorkToShare)) {
-      share(count, std::cref(task));
+      share(count, {&task, [](const void* erased, Index number, Index worker) {
+                      (*static_cast<const Task*>(erased))(number, worker);
+                    }});
       return;
     }
     for (Index number = 0; number < count; ++number) {
@@ -45,7 +47,11 @@ class Team {
  private:
   static constexpr Index kWorkToStart = 200'000;
   static constexpr Index kWorkToShare = 20'000;
-  using Job = std::function<void(Index, Index)>;
+  // A std::function for each kind of task would swell the library.
+  struct Job {
+    const void* task = nullptr;
+    void (*call)(const void* task, Index number, Index worker) = nullptr;
+  };
 
   void share(Index count, Job job);
   void serve(Index worker);
