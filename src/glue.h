@@ -67,10 +67,16 @@ inline Random as_random(SEXP draws) {
   return Random(seed);
 }
 
+// The name is no temporary, or GCC would warn that the result might refer to it.
+inline const Kernels& chosen_kernels(const Rcpp::List& settings) {
+  const auto name = Rcpp::as<std::string>(settings["simd"]);
+  return choose_kernels(name);
+}
+
 // One call's threads and kernels, from the list that new_engine() makes in R.
 struct Engine {
   explicit Engine(const Rcpp::List& settings, Watch::Trace trace = nullptr)
-      : kernels(choose_kernels(Rcpp::as<std::string>(settings["simd"]))),
+      : kernels(chosen_kernels(settings)),
         watch([progress = static_cast<SEXP>(settings["progress"])](
                   Index passes) { tick(progress, passes); },
               std::move(trace)),
