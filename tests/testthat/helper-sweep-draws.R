@@ -72,7 +72,7 @@ draw_new_rows <- function(table) {
   rows <- one_of(list(NULL, NULL, NULL, NULL, integer(), 1L, n:1, rep(1L, n), rep(1:n, 2L)))
   if (is.matrix(table) && is.double(table) && chance(0.3)) {
     table[] <- one_of(odd_values)(as_numbers(table))
-    if (chance(0.3) && rlang::is_installed("Matrix")) table <- as_sparse(table)
+    if (chance(0.3) && rlang::is_installed("Matrix")) table <- as_sparse(as_numbers(table))
   }
   if (is.null(rows)) table else take_rows(table, rows)
 }
