@@ -115,7 +115,7 @@ view_box <- function(...) {
 view_coord <- function(view, box, expand) {
   shape <- diff(box$x) / view$units[1L] / (diff(box$y) / view$units[2L])
   limits <- if (!expand) list(xlim = box$x, ylim = box$y, expand = FALSE)
-  coord <- if (!is_flat(view) && shape > 1 / 2 && shape < 2) {
+  coord <- if (!is_flat(view) && isTRUE(shape > 1 / 2 && shape < 2)) {
     do.call(ggplot2::coord_fixed, c(list(ratio = view$units[[1L]] / view$units[[2L]]), limits))
   } else {
     do.call(ggplot2::coord_cartesian, as.list(limits))

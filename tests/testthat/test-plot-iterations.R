@@ -46,3 +46,9 @@ test_that("formulas, weights, missing values and any number of columns work", {
   expect_error(plot_iterations(iris[3:4], start, steps = -1), class = "swiftmeans_error_argument")
   expect_error(plot_iterations(c(1, 1, 2), 3), class = "swiftmeans_error_too_few_rows")
 })
+
+test_that("a view whose sides overflow is not held to scale", {
+  x <- cbind(c(1.6, 1.7), c(0.5, 1.7)) * 1e308
+  plot <- plot_iterations(x, -x[2L, , drop = FALSE], scale = TRUE)
+  expect_null(plot$coordinates$ratio)
+})
