@@ -76,10 +76,7 @@ no_nan <- function(value) {
 fault_of <- function(code, valid = no_nan, may_fail = TRUE) {
   check <- function(value) {
     if (inherits(value, "ggplot")) {
-      # R warns when it picks the ticks of an axis of subnormal numbers.
-      withCallingHandlers(ggplot2::ggplot_build(value), warning = function(warning) {
-        if (grepl("R_pretty", conditionMessage(warning))) invokeRestart("muffleWarning")
-      })
+      ggplot2::ggplot_build(value)
     } else if (startsWith(class(value)[1L], "s")) {
       utils::capture.output(print(value))
     }
@@ -90,9 +87,13 @@ fault_of <- function(code, valid = no_nan, may_fail = TRUE) {
     sound <- startsWith(class(error)[1L], "swiftmeans_error_") && is.call(conditionCall(error))
     if (!may_fail || !sound) paste("refused:", conditionMessage(error))
   }
-  ours <- c("swiftmeans_warning", "swiftmeans_message")
+  # R itself warns when it picks the ticks of an axis of subnormal numbers.
+  allow <- function(warning) {
+    ours <- inherits(warning, "swiftmeans_warning")
+    if (ours || grepl("R_pretty", conditionMessage(warning))) invokeRestart("muffleWarning")
+  }
   tryCatch(
-    suppressMessages(suppressWarnings(check(code), classes = ours), classes = ours),
+    suppressMessages(withCallingHandlers(check(code), warning = allow), "swiftmeans_message"),
     swiftmeans_error = refused, error = conditionMessage, warning = conditionMessage
   )
 }
