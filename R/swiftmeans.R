@@ -22,6 +22,12 @@
 #' * There may be as many clusters as distinct rows.
 #' * Huge and tiny values, and columns with a huge offset, lose no precision.
 #'
+#' @section Sparse matrices:
+#' `x` may be any sparse matrix of the Matrix package. It is never made dense, even by
+#' `scale = TRUE`, and gives the result of the same numbers in a dense matrix. Centres are dense,
+#' and may have up to 2^31 - 1 values. The work grows with the entries that are not zero, but for
+#' MacQueen and Hartigan-Wong, whose arithmetic in `stats` takes in every column.
+#'
 #' @section Data beyond memory:
 #' `x`, or `data` beside a formula, may be a source of rows that are read a block at a time (a
 #' `DelayedMatrix`, [row_chunks()] or [query_chunks()]) or that are spread over workers
@@ -30,7 +36,7 @@
 #'
 #' @param x A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 #'   formula such as `~ age + log(income)` or `~ . - id`, which picks columns of `data`. Logical
-#'   columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.
+#'   columns count as 0 and 1.
 #' @param centers The number of clusters, or starting centres, one per row, in the data's units.
 #'   A matrix or data frame is always centres, and named columns are matched by name.
 #' @param iter.max The most iterations of one descent. Under `"auto"`, a start that reaches it is

@@ -51,12 +51,20 @@ class BlockScorer {
     return panels_.table().nearest(squares_[0], close_.data()) + 1;
   }
 
+  // A square overflows only for a row so far out that the centres' place makes no difference.
+  [[nodiscard]] double distance(Index row, double square) const {
+    if (square < kInfinity) return std::sqrt(square) * unit_;
+    double norm = 0;
+    for (Index j = 0; j < points_.d(); ++j)
+      norm = std::hypot(norm, *points_.cell(row, j) * (points_.frame().scale()[j] * unit_));
+    return norm;
+  }
+
   void write_own_distances(Index first, Index last) {
     const RowMath math(points_.kernels());
     for (Index i = first; i < last; ++i) {
       const int label = out_.labels[i] == out_.missing_label ? 0 : out_.labels[i] - 1;
-      out_.own_distances[i] =
-          std::sqrt(math.distance2(read(i), centers_[label], points_.d())) * unit_;
+      out_.own_distances[i] = distance(i, math.distance2(read(i), centers_[label], points_.d()));
     }
   }
 
@@ -64,7 +72,7 @@ class BlockScorer {
     for (Index i = 0; i < count; ++i) panels_.table().distances(read(first + i), squares_[i]);
     for (Index c = 0; c < centers_.rows(); ++c) {
       double* column = out_.all_distances + c * points_.size() + first;
-      for (Index i = 0; i < count; ++i) column[i] = std::sqrt(squares_[i][c]) * unit_;
+      for (Index i = 0; i < count; ++i) column[i] = distance(first + i, squares_[i][c]);
     }
   }
 

@@ -60,3 +60,10 @@ test_that("a fit that stopped early keeps its own labels for its own rows", {
   expect_equal(sum(augment(fit, arrests)$.distance^2), fit$tot.withinss)
   expect_equal(as.integer(augment(fit, newdata = arrests)$.cluster), unname(predict(fit, arrests)))
 })
+
+test_that("a row vastly beyond the centres has a finite distance", {
+  fit <- swiftmeans(faithful, faithful[1:2, ], scale = TRUE)
+  far <- t(c(3e300, 4e300) * fit$scale)
+  expect_equal(c(predict(fit, far, type = "distance")), c(5e300, 5e300))
+  expect_equal(potential(t(c(3e200, 4e200)), diag(2), power = 1), 5e200)
+})
