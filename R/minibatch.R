@@ -17,6 +17,7 @@
 #' Clusters keep their numbers. As centres move ever less, the first piece should be a fair sample
 #' of the whole: shuffle sorted data.
 #'
+#' @inheritSection swiftmeans Sparse matrices
 #' @inheritParams swiftmeans
 #' @param centers The number of clusters, which are then numbered by ascending centre; or starting
 #'   centres, one per row and in the data's units, which keep their order.

@@ -30,6 +30,8 @@ new_model <- function(result, model, algorithm, measure, fields, input) {
   centers <- result$centers
   dimnames(centers) <- list(seq_len(nrow(centers)), input$names)
   iter <- length(result$history)
+  # Only the score of a start that overflows is not a number.
+  if (is.nan(result$history[1L])) result$history[1L] <- Inf
   fit <- list(
     cluster = result$cluster, centers = centers, size = NULL, weight = result$weight,
     withinss = result$withinss, tot.withinss = sum(result$withinss),

@@ -1,6 +1,7 @@
 # A view maps rows onto the page. It has:
 #   columns           the variables that it reads
-#   origin, loadings  of the principal components, or NULL if the variables are drawn as they are
+#   origin, scale, loadings
+#                     of the principal components, or NULL if the variables are drawn as they are
 #   labels            a title for each of its one or two axes
 #   units             the length on each axis of one unit of the fit's distance
 #   whole             whether it shows every direction in which the centres differ
@@ -47,8 +48,10 @@ component_view <- function(input, columns, axes, scale, call) {
   size <- min(1e5, max(1000, 1e9 / d^2))
   rows <- input$rows[spread_sample(length(input$rows), floor(size))]
   x <- scale(table_matrix(input$table, rows)[, columns, drop = FALSE], scale = scale)
-  loadings <- principal_axes(x, axes) / scale
-  view <- list(columns = columns, origin = attr(x, "scaled:center"), loadings = loadings)
+  view <- list(
+    columns = columns, origin = attr(x, "scaled:center"), scale = scale,
+    loadings = principal_axes(x, axes)
+  )
   scores <- project(view, \(j) input_column(input, j))
   unit <- max(spread / scale, .Machine$double.xmin)
   total <- max(1, sum((spread / scale / unit)^2))
@@ -85,7 +88,7 @@ project <- function(view, column) {
   }
   x <- y <- 0
   for (at in seq_along(view$columns)) {
-    values <- column(view$columns[at]) - view$origin[[at]]
+    values <- (column(view$columns[at]) - view$origin[[at]]) / view$scale[[at]]
     x <- x + values * view$loadings[at, 1L]
     y <- y + values * view$loadings[at, 2L]
   }

@@ -5,7 +5,8 @@
 #' [minkowski_kmeans()] measure nearness and distance by their own metrics.
 #'
 #' `newdata` may also be a `DelayedMatrix`, or a source from [row_chunks()], [query_chunks()] or
-#' [shards()]. It is read once, and the result for all its rows is returned in memory.
+#' [shards()]. It is read once, and the result for all its rows is returned in memory. Fits from
+#' [swiftmeans()], [spherical_kmeans()] and [minibatch_kmeans()] take a sparse matrix too.
 #'
 #' @param object A fit from [swiftmeans()].
 #' @param newdata Rows in the data's own units. Columns are matched by name and spare ones are

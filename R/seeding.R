@@ -26,6 +26,7 @@
 #' Weights multiply a row's chance of being drawn by D, and its part in any mean, run or density.
 #' Where a method would choose equal rows, k-means++ replaces the repeats.
 #'
+#' @inheritSection swiftmeans Sparse matrices
 #' @inheritParams swiftmeans
 #' @param k The number of centres.
 #' @param method One of the methods below.

@@ -17,6 +17,7 @@
 #' `scale = TRUE` first divides each column by its standard deviation, and does not centre it.
 #' Lengths and angles are then measured in those units.
 #'
+#' @inheritSection swiftmeans Sparse matrices
 #' @inheritParams trimmed_kmeans
 #' @return A list of class `c("swiftmeans_spherical", "swiftmeans")`, with the fields of
 #'   [kmedians()], of which:

@@ -22,11 +22,13 @@
 #' * There may be as many clusters as distinct rows.
 #' * Huge and tiny values, and columns with a huge offset, lose no precision.
 #'
+#' On a sparse matrix, Lloyd and the default cost only the entries that are not zero. MacQueen and
+#' Hartigan-Wong keep the arithmetic of `stats`, which takes in every column.
+#'
 #' @section Sparse matrices:
 #' `x` may be any sparse matrix of the Matrix package. It is never made dense, even by
 #' `scale = TRUE`, and gives the result of the same numbers in a dense matrix. Centres are dense,
-#' and may have up to 2^31 - 1 values. The work grows with the entries that are not zero, but for
-#' MacQueen and Hartigan-Wong, whose arithmetic in `stats` takes in every column.
+#' and may have up to 2^31 - 1 values.
 #'
 #' @section Data beyond memory:
 #' `x`, or `data` beside a formula, may be a source of rows that are read a block at a time (a

@@ -23,7 +23,7 @@ choose_k(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{k}{The numbers of clusters to try. Those above the number of distinct rows are dropped,
 with a message of class \code{swiftmeans_message_dropped}.}

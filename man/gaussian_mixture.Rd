@@ -22,7 +22,7 @@ gaussian_mixture(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of components, which are then numbered by ascending mean; or starting
 centres, one per row and in the data's units, which keep their order.}

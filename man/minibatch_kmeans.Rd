@@ -32,7 +32,7 @@ partial_fit(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of clusters, which are then numbered by ascending centre; or starting
 centres, one per row and in the data's units, which keep their order.}
@@ -97,6 +97,13 @@ centre moves to the mean of its old self, weighted by \code{seen}, and of the ne
 Clusters keep their numbers. As centres move ever less, the first piece should be a fair sample
 of the whole: shuffle sorted data.
 }
+\section{Sparse matrices}{
+
+\code{x} may be any sparse matrix of the Matrix package. It is never made dense, even by
+\code{scale = TRUE}, and gives the result of the same numbers in a dense matrix. Centres are dense,
+and may have up to 2^31 - 1 values.
+}
+
 \examples{
 x <- simulate_blobs(30000, rbind(c(0, 0), c(6, 0), c(0, 6)))[sample(30000), 1:2]
 minibatch_kmeans(x, 3)

@@ -23,7 +23,7 @@ minkowski_kmeans(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of clusters, which are then numbered by ascending centre; or starting
 centres, one per row and in the data's units, which are refined in their order with no search.}

@@ -25,7 +25,7 @@ plot_iterations(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of clusters, or starting centres, one per row, in the data's units.
 A matrix or data frame is always centres, and named columns are matched by name.}

@@ -19,7 +19,7 @@ potential(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{Centres, one per row, in the data's units. Named columns are matched by name.}
 

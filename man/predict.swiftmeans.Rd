@@ -45,7 +45,8 @@ near two centres takes the lower number. Fits from \code{\link[=kmedians]{kmedia
 }
 \details{
 \code{newdata} may also be a \code{DelayedMatrix}, or a source from \code{\link[=row_chunks]{row_chunks()}}, \code{\link[=query_chunks]{query_chunks()}} or
-\code{\link[=shards]{shards()}}. It is read once, and the result for all its rows is returned in memory.
+\code{\link[=shards]{shards()}}. It is read once, and the result for all its rows is returned in memory. Fits from
+\code{\link[=swiftmeans]{swiftmeans()}}, \code{\link[=spherical_kmeans]{spherical_kmeans()}} and \code{\link[=minibatch_kmeans]{minibatch_kmeans()}} take a sparse matrix too.
 }
 \examples{
 fit <- swiftmeans(iris[1:4], 3, scale = TRUE)

@@ -20,7 +20,7 @@ seed_centers(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{k}{The number of centres.}
 
@@ -75,6 +75,13 @@ of at most \code{max(2048, 16 * k)} rows.}
 Weights multiply a row's chance of being drawn by D, and its part in any mean, run or density.
 Where a method would choose equal rows, k-means++ replaces the repeats.
 }
+\section{Sparse matrices}{
+
+\code{x} may be any sparse matrix of the Matrix package. It is never made dense, even by
+\code{scale = TRUE}, and gives the result of the same numbers in a dense matrix. Centres are dense,
+and may have up to 2^31 - 1 values.
+}
+
 \examples{
 x <- iris[1:4]
 seeds <- seed_centers(x, 3)

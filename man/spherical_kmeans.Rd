@@ -21,7 +21,7 @@ spherical_kmeans(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of clusters, which are then numbered by ascending centre; or starting
 centres, one per row and in the data's units, which are refined in their order with no search.}
@@ -78,6 +78,13 @@ to 2.
 \code{scale = TRUE} first divides each column by its standard deviation, and does not centre it.
 Lengths and angles are then measured in those units.
 }
+\section{Sparse matrices}{
+
+\code{x} may be any sparse matrix of the Matrix package. It is never made dense, even by
+\code{scale = TRUE}, and gives the result of the same numbers in a dense matrix. Centres are dense,
+and may have up to 2^31 - 1 values.
+}
+
 \examples{
 # The shape of a flower tells its species better than its size does.
 fit <- spherical_kmeans(iris[1:4], 3)

@@ -26,7 +26,7 @@ swiftmeans(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{centers}{The number of clusters, or starting centres, one per row, in the data's units.
 A matrix or data frame is always centres, and named columns are matched by name.}
@@ -121,6 +121,16 @@ centre j. From the same start it gives the labels and \code{iter} of \code{\link
 \item There may be as many clusters as distinct rows.
 \item Huge and tiny values, and columns with a huge offset, lose no precision.
 }
+
+On a sparse matrix, Lloyd and the default cost only the entries that are not zero. MacQueen and
+Hartigan-Wong keep the arithmetic of \code{stats}, which takes in every column.
+}
+
+\section{Sparse matrices}{
+
+\code{x} may be any sparse matrix of the Matrix package. It is never made dense, even by
+\code{scale = TRUE}, and gives the result of the same numbers in a dense matrix. Centres are dense,
+and may have up to 2^31 - 1 values.
 }
 
 \section{Data beyond memory}{

@@ -35,7 +35,7 @@ gmeans(
 \arguments{
 \item{x}{A numeric matrix, data frame or vector, with one row per observation; or a one-sided
 formula such as \code{~ age + log(income)} or \code{~ . - id}, which picks columns of \code{data}. Logical
-columns count as 0 and 1. A sparse matrix of the Matrix package stays sparse.}
+columns count as 0 and 1.}
 
 \item{min_k, max_k}{The fewest and the most clusters. It is a warning if a cluster still fails the
 test at \code{max_k}.}

@@ -10,6 +10,8 @@ namespace {
 constexpr double kLeastImprovement = 1e-9;
 // A trial ends when a pass gains less than this share.
 constexpr double kLeastProgress = 1e-6;
+// Where rows differ only in their last bits, rounding can feign gains for ever.
+constexpr Index kMostPasses = 1000;
 
 // Moves the centres, of which only the first was swapped, to the means of the new labels. Returns
 // how much the sum of squares has risen. Only the rows whose centre changed are read.
@@ -93,7 +95,7 @@ Trial try_swap(const Survey& survey, const Swap& swap, Team& team) {
     gain = hartigan.pass();
     excess -= gain;
     team.watch().count_pass();
-  } while (!hopeless(excess, gain, ++passes) && gain > before * kLeastProgress);
+  } while (!hopeless(excess, gain, ++passes) && gain > before * kLeastProgress && passes < kMostPasses);
 
   Trial trial{visits * static_cast<double>(passes + 1), {}};
   const double enough = before * kLeastImprovement;

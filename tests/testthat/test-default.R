@@ -95,3 +95,11 @@ test_that("data large enough to be sampled keep a small, far cluster and converg
   expect_lt(best_single_move(x, fit$cluster), 1e-13)
   expect_equal(fit$tot.withinss, sum_of_squares(x, fit$cluster))
 })
+
+test_that("the search ends on rows that differ only in their last bits", {
+  x <- cbind(c(0, 0, 1, 1 + 2^-52 * 1:5), c(0, 1, 0, 1 + 2^-52 * 5:1))
+  for (seed in 1:10) {
+    fit <- withr::with_seed(seed, swiftmeans(x, 6))
+    expect_identical(fit$size[fit$cluster[1:3]], c(1L, 1L, 1L))
+  }
+})

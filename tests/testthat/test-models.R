@@ -90,3 +90,12 @@ for (name in names(models)) {
     expect_error(fit_model(x[c(1L, 1L, 2L), ], 3), class = "swiftmeans_error_too_few_rows")
   })
 }
+
+test_that("a start whose score overflows has an infinite one", {
+  x <- as.matrix(faithful)
+  for (fit in list(fuzzy_cmeans, \(...) kphi_means(..., power = 1.5))) {
+    history <- suppressWarnings(fit(x, x[1:2, ] * 1e300))$history
+    expect_identical(history[1L], Inf)
+    expect_true(all(is.finite(history[-1L])))
+  }
+})

@@ -167,3 +167,12 @@ test_that("bad input is named", {
   expect_error(plot_clusters(flowers, iris[0, ]), class = "swiftmeans_error_data")
   expect_error(plot_clusters(flowers, iris[1:4] / 0), class = "swiftmeans_error_infinite")
 })
+
+test_that("standardised columns are drawn alike at any size", {
+  x <- as.matrix(iris[1:4]) * 10
+  points <- function(x) {
+    fit <- swiftmeans(x, x[c(1, 51, 101), ], scale = TRUE)
+    ggplot2::layer_scales(plot_clusters(fit, x))$x$range$range
+  }
+  expect_equal(points(x * 2^-1040), points(x), tolerance = 1e-6)
+})
