@@ -77,7 +77,13 @@ Cut Trimmer::select(std::vector<Entry> entries, double amount) const {
   }
   while (last - first > 1) {
     Entry* middle = first + (last - first) / 2;
-    std::nth_element(first, middle, last, std::greater<>());
+    // Standard libraries leave different orders, in which weights would add up differently.
+    std::vector<Entry> ranked(first, last);
+    const auto pivot = ranked.begin() + (middle - first);
+    std::nth_element(ranked.begin(), pivot, ranked.end(), std::greater<>());
+    Entry* rest = std::stable_partition(first, last, [&](Entry entry) { return entry > *pivot; });
+    if (rest < middle)
+      std::stable_partition(rest, last, [&](Entry entry) { return entry == *pivot; });
     const double outer = weight_of(first, middle);
     if (outer > amount + slack_) {
       last = middle;
