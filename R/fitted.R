@@ -95,9 +95,10 @@ unweighted_ss <- function(fit, table, engine) {
 
 # A fit keeps no weights, so it needs this to recognise its rows. A fit may go without it if
 # predict() gives those rows their own labels.
-with_unweighted_ss <- function(fit, input, engine) {
+with_unweighted_ss <- function(fit, input, engine, of_fitted = NULL) {
   if (!withinss_is_unweighted(fit) && length(fit$centers) > 0L) {
-    fit$unweighted_ss <- unweighted_ss(fit, input$whole %||% input, engine)
+    known <- if (is.null(input$whole)) of_fitted
+    fit$unweighted_ss <- known %||% unweighted_ss(fit, input$whole %||% input, engine)
   }
   fit
 }

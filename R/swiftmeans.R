@@ -193,7 +193,7 @@ plan_given <- function(plan, centers, input, engine, call) {
 new_swiftmeans <- function(result, input, algorithm, engine) {
   fit <- squares_fit(result, input, algorithm)
   fit <- label_every_row(fit, input, \(table) measure_rows(fit, table, "none", engine)$cluster)
-  if (result$converged) fit else with_unweighted_ss(fit, input, engine)
+  if (result$converged) fit else with_unweighted_ss(fit, input, engine, result$unweighted_ss)
 }
 
 squares_fit <- function(result, input, algorithm) {

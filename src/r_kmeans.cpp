@@ -46,7 +46,11 @@ Rcpp::List cpp_kmeans(const Rcpp::List& input, const Rcpp::List& plan, const Rcp
   Fit fit = fit_kmeans(data.rows(), options, as_random(plan["seed"]), engine.team);
   if (options.algorithm == Algorithm::kAuto) fit.partition.pin_uniform_clusters();
   if (Rcpp::as<bool>(plan["sort"])) sort_clusters(fit.partition, data, engine.team);
-  return as_r_clusters(fit, sums_of_squares(fit.partition, engine.team), data, engine.team);
+  const Squares squares = sums_of_squares(fit.partition, engine.team);
+  Rcpp::List result = as_r_clusters(fit, squares, data, engine.team);
+  if (data.rows().weighted())
+    result["unweighted_ss"] = std::ldexp(squares.unweighted, -2 * data.frame().exponent());
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -141,15 +141,22 @@ void Assigner::screen_block(Index block, const ScreenCenters& centers, Job job, 
 
 // The lowest label wins a tie. Running centres carry rounding of their own, so under Hartigan's
 // rule the other clusters also tie when that is all that parts them.
-Index Assigner::cheapest(Index own, const Scratch& scratch) const {
+Index Assigner::cheapest(Index own, Scratch& scratch) const {
+  const Kernels& kernels = rows_->kernels();
   const double* costs = scratch.costs.data();
   const auto rank = [&](Index slot, bool rough) {
     return std::pair(rough ? coarse(costs[slot]) : costs[slot], panels_.label_in(slot));
   };
+  scratch.close.resize(panels_.group_size());
   Index best = own;
   for (const Span& span : scratch.spans) {
-    for (Index slot = span.first; slot < span.last; ++slot) {
-      if (costs[slot] > costs[own]) continue;
+    const Index size = span.last - span.first;
+    const double least = kernels.minimum(costs + span.first, size);
+    const double limit = std::min(costs[own], least * (1 + 0x1p-34));
+    const Index count =
+        kernels.list_within(costs + span.first, nullptr, size, limit, scratch.close.data());
+    for (Index i = 0; i < count; ++i) {
+      const Index slot = span.first + scratch.close[i];
       const bool rough = partition_ != nullptr && best != own && slot != own;
       if (rank(slot, rough) < rank(best, rough)) best = slot;
     }
@@ -177,7 +184,8 @@ void Assigner::settle(Index row, float reach, Scratch& scratch) {
   const double zoom = rows_->points().zoom();
   double runner_up = kInfinity;
   for (const Span& span : scratch.spans) {
-    const double lower = std::sqrt(*std::min_element(costs + span.first, costs + span.last));
+    const double lower =
+        std::sqrt(rows_->kernels().minimum(costs + span.first, span.last - span.first));
     lower_[lower_at(row, span.group)] = float_below(lower * zoom);
     runner_up = std::min(runner_up, lower);
   }
@@ -188,7 +196,7 @@ void Assigner::settle(Index row, float reach, Scratch& scratch) {
 }
 
 void Assigner::exact_distances(Index row, Scratch& scratch) const {
-  scratch.costs.resize(panels_.table().padded());
+  scratch.costs.resize(panels_.table().padded() + kTableWidth);
   if (rows_->sparse()) {
     panels_.sparse().distances(rows_->entries(row), scratch.costs.data());
     if (partition_ == nullptr)

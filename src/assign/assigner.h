@@ -55,6 +55,7 @@ class Assigner {
     Buffer<float> tile;
     std::vector<double> row;
     std::vector<double> costs;
+    std::vector<int> close;
     std::vector<Span> spans;
     Index ties = 0;
   };
@@ -63,7 +64,7 @@ class Assigner {
   void screen_block(Index block, const ScreenCenters& centers, Job job, Scratch& scratch);
   void clear_block(Index block);
   void settle(Index row, float reach, Scratch& scratch);
-  [[nodiscard]] Index cheapest(Index own, const Scratch& scratch) const;
+  Index cheapest(Index own, Scratch& scratch) const;
   void exact_distances(Index row, Scratch& scratch) const;
   double exact_costs(Index row, Scratch& scratch) const;
   void forget(Index row, Index old_slot);

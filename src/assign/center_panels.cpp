@@ -25,15 +25,23 @@ void arrange(const Matrix& centers, int* labels, Index count, Index group_size) 
   arrange(centers, labels + half, count - half, group_size);
 }
 
-// In units of 2^-24 * (|row|^2 + |centre|^2): 2 for each addition to a sum that holds the norms and
-// 1 for each to a partial sum, 4 for rounding both points, and the rest for the norms.
-// The scan of sparse rows bounds its products itself, and R's sum of d doubles errs too.
-float rounding_bound(const Points& points) {
-  const Index d = points.d();
-  if (points.sparse())
-    return static_cast<float>(12 * kFloatUnit + 2 * kEpsilon * static_cast<double>(d));
-  const Index units = std::min(2 * d, kSumLength) + 2 * (d / kSumLength) + 16;
-  return static_cast<float>(static_cast<double>(units) * kFloatUnit);
+// In units of 2^-24, a squared distance errs by at most
+//   on_norms * (|row|^2 + |centre|^2) + on_products * 2 |row| |centre|.
+struct Rounding {
+  double on_norms;
+  double on_products;
+};
+
+// An addition costs 2 where the sum holds the norms, and 1 where it holds only products. Rounding
+// both points and their norms, and R's own sum of doubles, take the rest. The scan of sparse rows
+// bounds its products itself.
+Rounding rounding_of(const Points& points, bool along) {
+  const auto d = static_cast<double>(points.d());
+  const double rest = 12 + 2 * kEpsilon * d / kFloatUnit;
+  if (points.sparse()) return {rest, 0};
+  if (along) return {rest, 9 + (d + kMaxLanes) / static_cast<double>(points.kernels().lanes)};
+  if (is_long(points.d())) return {rest + 4 + 2 * d / kSumLength, kSumLength};
+  return {rest + 4 + 2 * d, 0};
 }
 
 }  // namespace
@@ -47,8 +55,9 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
       table_(points.kernels(), k(), points.sparse() ? 0 : points.d()),
       sparse_(points.sparse() ? k() : 0, points.d()),
       width_(points.sparse() ? round_up(k(), kMaxLanes) : kPanelWidth),
-      rounding_(rounding_bound(points)),
-      panels_(round_up(k(), width_) * centers.cols(), 0.0F),
+      along_(is_long(points.d()) && !points.sparse() && points.floats() != nullptr),
+      panels_(round_up(k(), width_) * round_up(points.d(), along_ ? kMaxLanes : 1), 0.0F),
+      exact_norms_(k()),
       norms_(k() + kMaxLanes, kFarAway),
       shifts_(norms_.size()),
       inverse_mass_(norms_.size()),
@@ -65,6 +74,7 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
     slot_of_[label_in_[slot]] = slot;
     place(slot);
   }
+  bound_rounding();
 }
 
 // A cost's root is the distance times 1 / sqrt(1 + weight / mass). When a cluster loses mass that
@@ -76,6 +86,7 @@ void CenterPanels::update(const Matrix& centers, const double* masses, double he
   team.run_blocks(k(), run, 4 * centers.cols(), [&](Index first, Index last) {
     for (Index slot = first; slot < last; ++slot) follow(slot, centers[label_in_[slot]]);
   });
+  bound_rounding();
   hartigan_ = masses != nullptr;
   for (Index g = 0; g < groups(); ++g) {
     float largest_shift = 0;
@@ -111,6 +122,9 @@ ScreenCenters CenterPanels::view(double margin) const {
           groups(),
           place_mask_,
           rounding_,
+          row_slack_,
+          fixed_slack_,
+          relative_slack_,
           lead,
           lead};
 }
@@ -134,12 +148,39 @@ void CenterPanels::place(Index slot) {
   const double* origin = points_->origin();
   const double zoom = points_->zoom();
   const double norm = RowMath(points_->kernels()).distance2(center, origin, d) * zoom * zoom;
-  const bool near = norm < kFarAway;
-  float* panel = panels_.data() + (slot - lane) * d + lane;
-  for (Index j = 0, width = width_; j < d; ++j) {
-    panel[j * width] = near ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
+  exact_norms_[slot] = norm;
+  const Index stride = along_ ? round_up(d, kMaxLanes) : d;
+  float* panel = panels_.data() + (slot - lane) * stride + lane * (along_ ? kMaxLanes : 1);
+  const auto value = [&](Index j) {
+    return norm < kFarAway ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
+  };
+  if (along_) {
+    for (Index j = 0; j < d; ++j)
+      panel[j / kMaxLanes * kMaxLanes * (kPanelWidth - 1) + j] = value(j);
+  } else {
+    for (Index j = 0, width = width_; j < d; ++j) panel[j * width] = value(j);
   }
-  norms_[slot] = near ? static_cast<float>(norm * (1 - rounding_)) : kFarAway / 4;
+}
+
+// For any t, 2 |row| |centre| <= t |row|^2 + |centre|^2 / t. Centres of long rows are often far
+// shorter than the rows, and a small t then makes the bound as much tighter. Beside a long centre,
+// |centre|^2 <= 2 |row|^2 + 2 D is the better bound on its norm.
+void CenterPanels::bound_rounding() {
+  const Rounding units = rounding_of(*points_, along_);
+  const double longest = *std::max_element(exact_norms_.begin(), exact_norms_.end());
+  const double typical = points_->typical_norm();
+  const bool all_short = longest < 2 * typical;
+  const double t = all_short ? std::clamp(std::sqrt(longest / typical), 0.05, 1.0) : 1;
+  const double on_row = (units.on_norms + units.on_products * t) * kFloatUnit;
+  const double on_center = (units.on_norms + units.on_products / t) * kFloatUnit;
+  rounding_ = static_cast<float>(on_row);
+  row_slack_ = static_cast<float>((all_short ? 2.1 : 7) * on_row);
+  fixed_slack_ = static_cast<float>(all_short ? 2.1 * on_center * longest : 0);
+  relative_slack_ = static_cast<float>(all_short ? 0 : 5 * on_center);
+  for (Index slot = 0; slot < k(); ++slot) {
+    const double norm = exact_norms_[slot];
+    norms_[slot] = norm < kFarAway ? static_cast<float>(norm * (1 - on_center)) : kFarAway / 4;
+  }
 }
 
 }  // namespace swiftmeans

@@ -17,6 +17,7 @@ inline float float_above(double x) {
 class CenterPanels {
  public:
   // Nearby centres share a group, and keep their slots from now on.
+  // Points without a float copy are read from their columns, by the kernel `label`.
   CenterPanels(const Points& points, const Matrix& centers, Index group_size);
 
   // `masses` is null for plain distances; otherwise rows of weight up to `heaviest` are scored by
@@ -38,6 +39,7 @@ class CenterPanels {
  private:
   void follow(Index slot, const double* center);
   void place(Index slot);
+  void bound_rounding();
 
   const Points* points_;
   Index group_size_;
@@ -47,9 +49,15 @@ class CenterPanels {
   CenterTable table_;
   SparseCenters sparse_;
   Index width_;  // of a panel
-  float rounding_;
+  bool along_;   // whether the rows are long, and lie along the lanes
+  // ScreenCenters has their meaning.
+  float rounding_ = 0;
+  float row_slack_ = 0;
+  float fixed_slack_ = 0;
+  float relative_slack_ = 0;
   bool hartigan_ = false;
   Buffer<float> panels_;
+  std::vector<double> exact_norms_;
   std::vector<float> norms_;
   std::vector<float> shifts_;
   std::vector<float> inverse_mass_;

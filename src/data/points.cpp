@@ -2,17 +2,41 @@
 
 namespace swiftmeans {
 
+namespace {
+
+// Counts where a sort would branch.
+template <class T>
+T median_of(const std::vector<T>& few) {
+  for (const T value : few) {
+    Index below = 0;
+    Index above = 0;
+    for (const T other : few) {
+      below += static_cast<Index>(other < value);
+      above += static_cast<Index>(other > value);
+    }
+    if (below <= length(few) / 2 && above < length(few) - length(few) / 2) return value;
+  }
+  return 0;
+}
+
+}  // namespace
+
 std::vector<double> middle_of(const Table& table, const Frame& frame) {
   const Index count = std::min<Index>(table.n, 15);
+  std::vector<Index> rows(count);
+  for (Index i = 0; i < count; ++i) rows[i] = (2 * i + 1) * table.n / (2 * count);
   std::vector<double> middle(table.d());
   std::vector<double> sample(count);
   for (Index j = 0; j < table.d(); ++j) {
     const Column column = table.column(j);
-    for (Index i = 0; i < count; ++i)
-      sample[i] = frame.to_working(column.at((2 * i + 1) * table.n / (2 * count)), j);
-    std::sort(sample.begin(), sample.end());
-    const bool about_zero = sample[count / 8] < 0 && sample[count - 1 - count / 8] > 0;
-    middle[j] = about_zero ? 0 : sample[count / 2];
+    Index negative = 0;
+    Index positive = 0;
+    for (Index i = 0; i < count; ++i) {
+      sample[i] = frame.to_working(column.at(rows[i]), j);
+      negative += static_cast<Index>(sample[i] < 0);
+      positive += static_cast<Index>(sample[i] > 0);
+    }
+    middle[j] = std::min(negative, positive) > count / 8 ? 0 : median_of(sample);
   }
   return middle;
 }
@@ -31,6 +55,9 @@ Points::Points(const Table& table, const Frame& frame, const Kernels& kernels,
 void Points::load(Team& team) {
   norms_ = Buffer<float>(size());
   sparse() ? load_sparse(team) : load_dense(team);
+  std::vector<float> sample(std::min<Index>(size(), 15));
+  for (Index i = 0; i < length(sample); ++i) sample[i] = norms_[i * size() / length(sample)];
+  if (!sample.empty()) typical_norm_ = median_of(sample);
 }
 
 void Points::load_sparse(Team& team) {
@@ -55,6 +82,7 @@ void Points::load_sparse(Team& team) {
 void Points::load_dense(Team& team) {
   // The kernels read a few floats beyond a row.
   floats_ = Buffer<float>(size() * d_ + kMaxLanes);
+  std::fill_n(floats_.data() + size() * d_, kMaxLanes, 0.0F);
   std::atomic<bool> exact{true};
   team.run_blocks(size(), kBlockRows, 2 * d_, [&](Index first, Index last) {
     if (!kernels_.pack(columns(first, last), floats_.data() + first * d_, norms_.data() + first) &&

@@ -33,6 +33,8 @@ class Points {
   [[nodiscard]] double zoom() const { return zoom_; }
   [[nodiscard]] const float* floats() const { return floats_.data(); }
   [[nodiscard]] const float* norms() const { return norms_.data(); }
+  // Of the floats, squared; 0 without them.
+  [[nodiscard]] double typical_norm() const { return typical_norm_; }
   [[nodiscard]] bool floats_are_exact() const { return exact_; }
 
   [[nodiscard]] bool sparse() const { return table_.sparse(); }
@@ -96,6 +98,7 @@ class Points {
   SparseRows sparse_rows_;
   Buffer<float> floats_;
   Buffer<float> norms_;
+  double typical_norm_ = 0;
   bool exact_ = false;
 };
 

@@ -31,5 +31,14 @@ void sweep(const Rows& rows, Index first, Index last, Index begin, Index end, co
   }
 }
 
+// For rows that are in_columns().
+inline StripJob strip_job(const Rows& rows, const std::vector<int>& labels, Index first, Index last,
+                          Index begin, Index end) {
+  ColumnJob run = rows.points().columns(first, last);
+  run.d = end;
+  return {run, labels.data() + first, rows.weighted() ? rows.weights().data() + first : nullptr,
+          begin, round_up(end - begin, kStripColumns)};
+}
+
 }  // namespace swiftmeans
 #endif

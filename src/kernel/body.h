@@ -6,7 +6,10 @@
 #include "kernel/gaussian_body.h"
 #include "kernel/lists_body.h"
 #include "kernel/pairs_body.h"
+#include "kernel/products_body.h"
 #include "kernel/rows_body.h"
+#include "kernel/strips_body.h"
+// The tiles build on the products.
 #include "kernel/tile_body.h"
 // These build on the tiles and the lists.
 #include "kernel/label_body.h"
@@ -20,9 +23,12 @@
 
 const Kernels& kernels() {
   static constexpr Kernels set{kName,
+                               kLanes,
                                range,
                                pack,
                                read_tile,
+                               add_strips,
+                               square_strips,
                                label,
                                kLongRowKernels,
                                {log_densities, normalise, add_moments},

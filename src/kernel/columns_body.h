@@ -1,25 +1,30 @@
-// Kernels that read R's columns: their ranges, the float copy by row, and tiles of doubles by row.
+// Kernels that read R's columns: their ranges, and the float copy by row.
 inline Range range(const double* values, Index count) {
   constexpr int kWays = 4;
   Doubles low[kWays];
   Doubles high[kWays];
   for (int way = 0; way < kWays; ++way) low[way] = high[way] = splat<Doubles>(values[0]);
   Longs broken{};  // x * 0 is 0 only for finite x
+  const auto take = [&](int way, Index i) {
+    __builtin_prefetch(values + i + 1024);
+    const auto x = load<Doubles>(values + i);
+    low[way] = lesser(low[way], x);
+    high[way] = greater(high[way], x);
+    broken |= x * 0.0 != 0.0;
+  };
   Index i = 0;
-  for (; i + Index{kWays} * kDoubleLanes <= count;) {
+  while (i + Index{kWays} * kDoubleLanes <= count) {
 #pragma GCC unroll 4
-    for (int way = 0; way < kWays; ++way, i += kDoubleLanes) {
-      const auto x = load<Doubles>(values + i);
-      low[way] = lesser(low[way], x);
-      high[way] = greater(high[way], x);
-      broken |= x * 0.0 != 0.0;
-    }
+    for (int way = 0; way < kWays; ++way, i += kDoubleLanes) take(way, i);
   }
+  for (; i + kDoubleLanes <= count; i += kDoubleLanes) take(0, i);
+  const Doubles lows = lesser(lesser(low[0], low[1]), lesser(low[2], low[3]));
+  const Doubles highs = greater(greater(high[0], high[1]), greater(high[2], high[3]));
   Range found;
   found.finite = bits(broken) == 0;
-  for (int lane = 0; lane < kWays * kDoubleLanes; ++lane) {
-    found.low = lesser<double>(found.low, low[lane / kDoubleLanes][lane % kDoubleLanes]);
-    found.high = greater<double>(found.high, high[lane / kDoubleLanes][lane % kDoubleLanes]);
+  for (int lane = 0; lane < kDoubleLanes; ++lane) {
+    found.low = lesser<double>(found.low, lows[lane]);
+    found.high = greater<double>(found.high, highs[lane]);
   }
   for (; i < count; ++i) {
     found.low = lesser(found.low, values[i]);
@@ -104,52 +109,4 @@ inline bool pack(const ColumnJob& job, float* values, float* row_norms) {
   }
   for (Index i = 0; i < job.count; ++i) row_norms[i] = static_cast<float>(norms[i]);
   return exact;
-}
-
-// Swaps the blocks of `Size` lanes that lie off the diagonal, and then the blocks within them.
-template <int Size, int... Lane>
-[[gnu::always_inline]] inline void transpose_square(Doubles* x,
-                                                    std::integer_sequence<int, Lane...> lanes) {
-#pragma GCC unroll 8
-  for (int i = 0; i < kDoubleLanes; ++i) {
-    if (i / Size % 2 == 1) continue;
-    const Doubles a = x[i];
-    const Doubles b = x[i + Size];
-    x[i] = shuffle<(Lane + Lane / Size % 2 * (kDoubleLanes - Size))...>(a, b);
-    x[i + Size] = shuffle<(Lane + Size + Lane / Size % 2 * (kDoubleLanes - Size))...>(a, b);
-  }
-  if constexpr (Size > 1) transpose_square<Size / 2>(x, lanes);
-}
-
-inline void read_tile(const ColumnJob& job, Index column, Index width, double* out) {
-  const Index count = job.count;
-  const Index whole = count / kDoubleLanes * kDoubleLanes;
-  for (Index j = 0; j < width; j += kDoubleLanes) {
-    const double* sources[kDoubleLanes];
-    Doubles shift;
-    Doubles scale;
-#pragma GCC unroll 8
-    for (Index lane = 0; lane < kDoubleLanes; ++lane) {
-      const Index from = column + lesser(j + lane, width - 1);
-      sources[lane] = job.columns[from] + job.first;
-      shift[lane] = job.shift[from];
-      scale[lane] = job.scale[from];
-    }
-    Doubles x[kDoubleLanes];
-    for (Index i = 0; i < whole; i += kDoubleLanes) {
-#pragma GCC unroll 8
-      for (Index lane = 0; lane < kDoubleLanes; ++lane) {
-        __builtin_prefetch(sources[lane] + i + count, 0, 2);
-        x[lane] = load<Doubles>(sources[lane] + i);
-      }
-      transpose_square<kDoubleLanes / 2>(x, std::make_integer_sequence<int, kDoubleLanes>{});
-#pragma GCC unroll 8
-      for (Index r = 0; r < kDoubleLanes; ++r)
-        store(out + (i + r) * kTileColumns + j, (x[r] - shift) * scale);
-    }
-    for (Index i = whole; i < count; ++i) {
-      for (Index lane = 0; lane < kDoubleLanes; ++lane)
-        out[i * kTileColumns + j + lane] = (sources[lane][i] - shift[lane]) * scale[lane];
-    }
-  }
 }

@@ -23,7 +23,8 @@ inline void distances(const double* row, Index d, const double* panels, Index co
 inline double minimum(const double* values, Index count) {
   auto even = splat<Doubles>(kInfinity);
   Doubles odd = even;
-  for (Index c = 0; c < count; c += kLanes) {
+  Index c = 0;
+  for (; c + kLanes <= count; c += kLanes) {
     even = lesser(load<Doubles>(values + c), even);
     odd = lesser(load<Doubles>(values + c + kDoubleLanes), odd);
   }
@@ -31,6 +32,7 @@ inline double minimum(const double* values, Index count) {
   double least = even[0];
 #pragma GCC unroll 8
   for (int lane = 1; lane < kDoubleLanes; ++lane) least = lesser<double>(even[lane], least);
+  for (; c < count; ++c) least = lesser(values[c], least);
   return least;
 }
 
@@ -52,7 +54,7 @@ inline Index list_within(const double* values, const double* factors, Index coun
       if (factors != nullptr) value *= load<Doubles>(factors + first + c);
       word |= std::uint64_t{bits(value <= limit)} << c;
     }
-    end = list_bits(word, first, end);
+    end = list_bits(word & (~std::uint64_t{0} >> (64 - size)), first, end);
   }
   return end - out;
 }

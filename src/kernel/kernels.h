@@ -26,6 +26,11 @@ constexpr Index kTileColumns = 32;  // columns that `read_tile` takes
 constexpr Index kMaxSeeds = 8;      // candidates that one pass of seeding compares
 constexpr Index kSumLength = 64;    // columns that the screen adds before it starts a new sum
 
+constexpr Index kStripColumns = 8;  // columns that `add_strips` and `square_strips` take together
+
+// The screen multiplies a long row along its length, and short ones across the lanes.
+constexpr bool is_long(Index d) { return d >= 56; }
+
 // Stands in for the squared norm of a centre that is absent, or too far away for floats.
 constexpr float kFarAway = 1e30F;
 
@@ -49,7 +54,24 @@ struct ColumnJob {
   double zoom;
   Index d;
   Index first;
-  Index count;  // at most kBlockRows
+  Index count;  // at most kBlockRows for `pack` and `label`
+};
+
+// A run of rows of R's columns with their clusters. `d` ends, and `column` starts, the columns to
+// take. Arrays by cluster have `stride` values each, from `column` on and padded to whole strips.
+struct StripJob {
+  ColumnJob rows;         // of any count
+  const int* labels;      // from the run's first row on
+  const double* weights;  // likewise; null when all are 1
+  Index column;
+  Index stride;
+};
+
+// Where `square_strips` adds. Column j goes to lane j % kStripColumns.
+struct StripSquares {
+  double* within;      // [cluster][lane]
+  double* unweighted;  // [lane]: the same for all clusters, without the weights
+  double* total;       // [column]
 };
 
 // One block of rows of the float copy. Its row r is stored at index[r], or at first + r.
@@ -69,8 +91,9 @@ struct FloatRows {
 // share one lower bound per row. Groups are whole panels, and arrays by slot are padded. For sparse
 // rows there is one group, and one panel whose width is k rounded up to a multiple of kMaxLanes.
 struct ScreenCenters {
-  const float* panels;        // -2 * centre, as [panel][column][kPanelWidth]
-  const float* norms;         // by slot: (1 - rounding) * squared norm
+  const float* panels;        // -2 * centre, as [panel][column][kPanelWidth], or for long
+                              // rows as [panel][run of kMaxLanes columns][kPanelWidth][column]
+  const float* norms;         // by slot: the squared norm, less its share of the rounding
   const float* shifts;        // by slot: at least the distance moved since the last pass
   const float* inverse_mass;  // by slot; null unless costs are Hartigan's
   const float* joins;         // by slot: 1 / (1 + inverse_mass)
@@ -81,9 +104,14 @@ struct ScreenCenters {
   Index group_size;
   Index groups;
   std::int32_t place_mask;  // low bits that hold any place
-  float rounding;     // |computed - true squared distance| <= rounding * (|row|^2 + |centre|^2)
-  float margin;       // the lead, as a distance, that lets a row skip the scan
-  float sure_margin;  // the lead that makes a scanned row's label certain
+  // A computed squared distance, less rounding * |row|^2, is at most the true one, D. That is at
+  // most row_slack * |row|^2 + fixed_slack + relative_slack * D above it.
+  float rounding;
+  float row_slack;
+  float fixed_slack;
+  float relative_slack;
+  float margin;              // the lead, as a distance, that lets a row skip the scan
+  float sure_margin;         // the lead that makes a scanned row's label certain
   bool list_changes = true;  // or else only doubtful rows are findings
 };
 
@@ -143,12 +171,18 @@ struct LongRowKernels {
 
 struct Kernels {
   const char* name;
+  Index lanes;  // floats in a vector
 
   Range (*range)(const double* values, Index count);
   // Copies the rows, with their squared norms. Returns whether the floats hold the values exactly.
   bool (*pack)(const ColumnJob& job, float* values, float* norms);
   // Writes the working values of `width` columns from `column` on, as [row][kTileColumns].
   void (*read_tile)(const ColumnJob& job, Index column, Index width, double* out);
+  // Adds each weighted row to its cluster's sum, in row order.
+  void (*add_strips)(const StripJob& job, double* sums);
+  // Adds the weighted squares about each row's centre, and about `mean`.
+  void (*square_strips)(const StripJob& job, const double* centers, const double* mean,
+                        const StripSquares& out);
   // Writes each row's nearest slot among one group, or -1 where floats cannot tell, and pads the
   // labels to whole vectors. `tile` is as in ScreenScratch.
   void (*label)(const ColumnJob& job, const ScreenCenters& centers, float* tile, int* labels);
@@ -165,9 +199,9 @@ struct Kernels {
   // Sums and extremes of the distances from a panel to rows first, ..., last - 1 (pairs_body.h).
   void (*pair_sums)(const double* panel, const Matrix& rows, const double* weights, Index first,
                     Index last, double* out);
-  // These two take a multiple of kTableWidth values. `list_within` lists, in order, each c with
-  // values[c] * factors[c] <= limit; null factors are 1.
   double (*minimum)(const double* values, Index count);
+  // Lists, in order, each c with values[c] * factors[c] <= limit; null factors are 1. It reads
+  // whole vectors, up to kTableWidth values beyond `count`.
   Index (*list_within)(const double* values, const double* factors, Index count, double limit,
                        int* out);
   SeedKernels<float> try_float_seeds;

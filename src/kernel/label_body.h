@@ -28,13 +28,17 @@ template <bool Whole>
   float rounded[kLanes];
   store(rounded, __builtin_convertvector(norms[0], HalfFloats));
   store(rounded + kDoubleLanes, __builtin_convertvector(norms[1], HalfFloats));
-  return {columns,  nullptr,
-          job.d,    load<Floats>(rounded) * (1 - rounding) - kTiny,
-          Floats{}, splat<Floats>(1.0F),
+  return {columns,
+          nullptr,
+          nullptr,
+          job.d,
+          load<Floats>(rounded) * (1 - rounding) - kTiny,
+          Floats{},
+          splat<Floats>(1.0F),
           Ints{}};
 }
 
-template <bool Long>
+template <Layout Rows>
 void label_as(const ColumnJob job, const ScreenCenters centers, float* columns, int* labels) {
   const KeyReader keys(centers, Cost::kPlain);
   for (Index row = 0; row < job.count; row += kLanes) {
@@ -42,12 +46,14 @@ void label_as(const ColumnJob job, const ScreenCenters centers, float* columns, 
     const Tile tile = row + kLanes <= job.count
                           ? column_tile<true>(job, first, centers.rounding, columns)
                           : column_tile<false>(job, first, centers.rounding, columns);
-    const TwoBest best = two_best<Cost::kPlain, Long>(tile, centers, 0, centers.k);
+    const TwoBest best = two_best<Cost::kPlain, Rows>(tile, centers, 0, centers.k);
     const Ints sure = keys.reach(best.first, tile.norms, tile.stay) < keys.floor(best.second);
     store(labels + row, sure ? best.first & centers.place_mask : splat<Ints>(-1));
   }
 }
 
 inline void label(const ColumnJob& job, const ScreenCenters& centers, float* tile, int* labels) {
-  (is_long(job.d) ? label_as<true> : label_as<false>)(job, centers, tile, labels);
+  const auto variant =
+      is_long(job.d) ? label_as<Layout::kAcrossInRuns> : label_as<Layout::kAcrossLanes>;
+  variant(job, centers, tile, labels);
 }

@@ -25,6 +25,7 @@ class RowLanes {
   static RowLanes scattered(const int* rows) { return {rows, false}; }
 
   Index operator[](Index lane) const { return rows_[lane]; }
+  [[nodiscard]] bool consecutive() const { return consecutive_; }
   [[nodiscard]] const int* list() const { return rows_; }
   [[nodiscard]] Ints numbers() const { return load<Ints>(rows_); }
 

@@ -4,7 +4,7 @@
 constexpr Index kWords = kBlockRows / 64;
 constexpr float kUp = 1 + 0x1p-22F;  // outweighs the rounding of the operations before it
 
-template <Cost Rule, bool Long>
+template <Cost Rule, Layout Rows>
 class BlockScreen {
  public:
   BlockScreen(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
@@ -31,11 +31,11 @@ class BlockScreen {
   static constexpr bool kHartigan = Rule != Cost::kPlain;
 
   // The best key over the groups scanned so far; `rival` is the best of the other groups.
-  struct Leader {
-    int first;
-    int second_in_group;
-    int rival;
-    int group;
+  struct Leaders {
+    int first[kBlockRows];
+    int second_in_group[kBlockRows];
+    int rival[kBlockRows];
+    int group[kBlockRows];
   };
 
   struct Outcome {
@@ -101,29 +101,43 @@ class BlockScreen {
     for (Index r = 0; r < kLanes; ++r) rows[r] = values_ + at[r] * rows_.d;
   }
 
-  // Starts to fetch the tile that follows `list`'s first, and returns the rows that need more.
-  const float* const* look_ahead(const int* list, Index remaining) {
-    if (remaining <= kLanes || rows_.d < 8) return nullptr;
-    int room[kLanes];
-    locate(stored(RowLanes(list + kLanes), room), next_rows_);
-    if constexpr (Long) return next_rows_;
-    for (const float* row : next_rows_) {
-      __builtin_prefetch(row);
-      __builtin_prefetch(row + rows_.d - 1);
+  // Starts to fetch short rows that come later. Where the list has no gaps, so have the rows.
+  [[gnu::always_inline]] void look_ahead(RowLanes at, const int* list, Index remaining) {
+    if (at.consecutive()) {
+      const float* ahead = values_ + at[0] * rows_.d + 1024;
+      for (Index j = 0; j < rows_.d * kLanes; j += 16) __builtin_prefetch(ahead + j);
+      return;
     }
-    return nullptr;
+    if (remaining <= kLanes || (rows_.d < 8 && centers_.groups > 1)) return;
+    int room[kLanes];
+    const RowLanes next = stored(RowLanes::scattered(list + kLanes), room);
+    for (Index r = 0; r < kLanes; ++r) {
+      const float* row = values_ + next[r] * rows_.d;
+      for (Index j = 0; j < rows_.d; j += 16) __builtin_prefetch(row + j);
+      if (rows_.d > 4) __builtin_prefetch(row + rows_.d - 1);
+    }
   }
 
   [[gnu::always_inline]] Tile load_tile(RowLanes lanes, Index remaining, Index first_slot) {
-    const float* const* next_rows = look_ahead(lanes.list(), remaining);
     int room[kLanes];
+    if constexpr (Rows == Layout::kAlongLanes)
+      locate(stored(RowLanes(lanes.list() + (remaining > kLanes ? kLanes : 0)), room), next_rows_);
     const RowLanes at = stored(lanes, room);
-    const float* rows[kLanes];
-    locate(at, rows);
-    transpose_rows(rows, rows_.d, columns_);
-    Tile tile{columns_, next_rows,
-              rows_.d,  at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny,
-              {},       splat<Floats>(1.0F),
+    if constexpr (Rows == Layout::kAlongLanes) {
+      locate(at, tile_rows_);
+    } else {
+      look_ahead(at, lanes.list(), remaining);
+      const float* rows[kLanes];
+      locate(at, rows);
+      transpose_rows(rows, rows_.d, columns_);
+    }
+    Tile tile{columns_,
+              tile_rows_,
+              next_rows_,
+              rows_.d,
+              at.read<Floats>(norms_) * (1 - centers_.rounding) - kTiny,
+              {},
+              splat<Floats>(1.0F),
               {}};
     if constexpr (kHartigan) {
       tile.stay = lanes.read<Floats>(stay_);
@@ -138,7 +152,7 @@ class BlockScreen {
     for (Index i = 0; i < count; i += kLanes) {
       const RowLanes lanes(listed_ + i);
       const Tile tile = load_tile(lanes, count - i, 0);
-      const TwoBest best = two_best<Rule, Long>(tile, centers_, 0, centers_.k);
+      const TwoBest best = two_best<Rule, Rows>(tile, centers_, 0, centers_.k);
       end = record(lanes, count - i, {best, best.second, Ints{}, tile.norms}, end);
     }
     return end - findings;
@@ -167,13 +181,15 @@ class BlockScreen {
     for (Index i = 0; i < count; ++i) {
       const auto row = static_cast<unsigned>(listed_[i]);
       marks_[bounds_.slots[row] / group_size * kWords + row / 64] |= std::uint64_t{1} << (row % 64);
-      leaders_[row] = {kNoKey, kNoKey, kNoKey, 0};
+    }
+    for (int* keys : {leaders_.first, leaders_.second_in_group, leaders_.rival, leaders_.group}) {
+      for (Index row = 0; row < rows_.count; row += kLanes) store(keys + row, splat<Ints>(kNoKey));
     }
     for (Index g = 0; g < centers_.groups; ++g) scan_group(g);
     Finding* end = findings;
     for (Index i = 0; i < count; i += kLanes) {
       const RowLanes lanes(listed_ + i);
-      end = record(lanes, count - i, outcome_of(lanes, AllLanes{}), end);
+      end = record(lanes, count - i, outcome_of(lanes), end);
     }
     return end - findings;
   }
@@ -186,29 +202,41 @@ class BlockScreen {
     for (Index i = 0; i < count; i += kLanes) {
       const RowLanes lanes(list + i);
       const TwoBest best =
-          two_best<Rule, Long>(load_tile(lanes, count - i, first), centers_, first, last);
+          two_best<Rule, Rows>(load_tile(lanes, count - i, first), centers_, first, last);
       lanes.write(bounds_.lower + g * bounds_.stride, keys_.floor(best.first));
-      for (Index r = 0, size = lesser<Index>(kLanes, count - i); r < size; ++r) {
-        Leader& leader = leaders_[lanes[r]];
-        const int key = best.first[r];
-        const int wins = -static_cast<int>(key < leader.first);  // a mask: this never predicts
-        leader.rival = lesser(leader.rival, greater(leader.first, key));
-        leader.first = lesser(leader.first, key);
-        leader.second_in_group ^= wins & (leader.second_in_group ^ best.second[r]);
-        leader.group ^= wins & (leader.group ^ static_cast<int>(g));
+      if (lanes.consecutive()) {
+        challenge(lanes[0], best.first, best.second, splat<Ints>(static_cast<int>(g)));
+        continue;
       }
+      for (Index r = 0, size = lesser<Index>(kLanes, count - i); r < size; ++r)
+        challenge<int>(lanes[r], best.first[r], best.second[r], static_cast<int>(g));
     }
   }
 
-  template <int... Lane>
-  Outcome outcome_of(RowLanes lanes, std::integer_sequence<int, Lane...> /*all*/) const {
+  // For one row, or for a vector of them from `row` on. Masks stand in for branches, which would
+  // never predict.
+  template <class T>
+  [[gnu::always_inline]] void challenge(Index row, T key, T second, T group) {
+    const auto first = load<T>(leaders_.first + row);
+    T wins = key < first;
+    if constexpr (std::is_same_v<T, int>) wins = -wins;
+    const auto take = [&](int* values, T value) {
+      store(values + row, (wins & value) | (~wins & load<T>(values + row)));
+    };
+    store(leaders_.rival + row, lesser(load<T>(leaders_.rival + row), greater(first, key)));
+    store(leaders_.first + row, lesser(first, key));
+    take(leaders_.second_in_group, second);
+    take(leaders_.group, group);
+  }
+
+  [[nodiscard]] Outcome outcome_of(RowLanes lanes) const {
     int room[kLanes];
     const RowLanes at = stored(lanes, room);
-    const Ints second_in_group{leaders_[lanes[Lane]].second_in_group...};
-    const Ints rival{leaders_[lanes[Lane]].rival...};
-    return {{Ints{leaders_[lanes[Lane]].first...}, lesser(second_in_group, rival)},
+    const auto second_in_group = lanes.read<Ints>(leaders_.second_in_group);
+    const Ints second = lesser(second_in_group, lanes.read<Ints>(leaders_.rival));
+    return {{lanes.read<Ints>(leaders_.first), second},
             second_in_group,
-            Ints{leaders_[lanes[Lane]].group...},
+            lanes.read<Ints>(leaders_.group),
             at.read<Floats>(norms_)};
   }
 
@@ -253,19 +281,21 @@ class BlockScreen {
   float* columns_;
   KeyReader keys_;
 
+  const float* tile_rows_[kLanes];
   const float* next_rows_[kLanes];
   float reach_[kBlockRows];
   float stay_[kBlockRows];
   float weights_[kBlockRows];
   int listed_[kBlockRows + kLanes];
-  Leader leaders_[kBlockRows];
+  Leaders leaders_;
 };
 
 template <Cost Rule>
 Index screen_by(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,
                 const ScreenScratch& scratch, Finding* findings) {
-  if (is_long(rows.d)) return BlockScreen<Rule, true>(rows, centers, bounds, scratch).run(findings);
-  return BlockScreen<Rule, false>(rows, centers, bounds, scratch).run(findings);
+  if (is_long(rows.d))
+    return BlockScreen<Rule, Layout::kAlongLanes>(rows, centers, bounds, scratch).run(findings);
+  return BlockScreen<Rule, Layout::kAcrossLanes>(rows, centers, bounds, scratch).run(findings);
 }
 
 inline Index screen(const FloatRows& rows, const ScreenCenters& centers, const BlockBounds& bounds,

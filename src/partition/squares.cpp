@@ -44,6 +44,7 @@ Squares sparse_squares(const Partition& partition, Team& team) {
     const double weight = rows.weight(i);
     const SparseRow row = rows.entries(i);
     sum.within[partition.labels()[i]] += weight * distances[i];
+    sum.unweighted += distances[i];
     mass.add(weight);
     for (Index e = 0; e < row.count; ++e) {
       const int j = row.columns[e];
@@ -54,6 +55,27 @@ Squares sparse_squares(const Partition& partition, Team& team) {
   for (Index j = 0; j < rows.d(); ++j)
     sum.total[j] += mass.without(stored_mass[j]) * square(mean[j]);
   return sum;
+}
+
+Squares strip_squares(const Partition& partition, Team& team) {
+  const Rows& rows = partition.rows();
+  const Index k = partition.k();
+  const Index d = rows.d();
+  Matrix points(k + 1, round_up(d, kStripColumns));
+  for (Index c = 0; c < k; ++c) std::copy_n(partition.centers()[c], d, points[c]);
+  std::copy_n(grand_mean(partition).data(), d, points[k]);
+  const Index lanes = (k + 1) * kStripColumns;
+  const auto add = [&](Index first, Index last, double* sums) {
+    rows.kernels().square_strips(strip_job(rows, partition.labels(), first, last, 0, d), points[0],
+                                 points[k], {sums, sums + k * kStripColumns, sums + lanes});
+  };
+  // Long runs of each column are quicker to read.
+  const Index unit = std::max(std::min(kSweepRows, ceil_div(rows.n(), 4)), 8 * k);
+  const std::vector<double> sums =
+      sum_blocks(rows.n(), unit, lanes + points.cols(), d + 8, team, add);
+  std::vector<double> within(k + 1);
+  for (Index i = 0; i < lanes; ++i) within[i / kStripColumns] += sums[i];
+  return {{within.begin(), within.end() - 1}, {&sums[lanes], &sums[lanes] + d}, within[k]};
 }
 
 }  // namespace
@@ -74,6 +96,7 @@ std::vector<double> own_distances(const Rows& rows, const std::vector<int>& labe
 Squares sums_of_squares(const Partition& partition, Team& team) {
   const Rows& rows = partition.rows();
   if (rows.sparse()) return sparse_squares(partition, team);
+  if (rows.in_columns()) return strip_squares(partition, team);
   const Index k = partition.k();
   const std::vector<double> mean = grand_mean(partition);
   const auto add = [&](Index first, Index last, double* sums) {
@@ -83,13 +106,15 @@ Squares sums_of_squares(const Partition& partition, Team& team) {
     sweep(rows, first, last, 0, rows.d(),
           [&](Index i, const double* values, Index column, Index width) {
             const double weight = rows.weight(i);
-            sums[labels[i]] += weight * math.distance2(values, centers[labels[i]] + column, width);
+            const double squares = math.distance2(values, centers[labels[i]] + column, width);
+            sums[labels[i]] += weight * squares;
+            sums[k + rows.d()] += squares;
             math.add_squares(sums + k + column, values, mean.data() + column, weight, width);
           });
   };
   const std::vector<double> sums =
-      sum_blocks(rows.n(), kBlockRows, k + rows.d(), 4 * (rows.d() + 4), team, add);
-  return {{sums.begin(), sums.begin() + k}, {sums.begin() + k, sums.end()}};
+      sum_blocks(rows.n(), kBlockRows, k + rows.d() + 1, 4 * (rows.d() + 4), team, add);
+  return {{sums.begin(), sums.begin() + k}, {sums.begin() + k, sums.end() - 1}, sums.back()};
 }
 
 double within_total(const Partition& partition, Team& team) {

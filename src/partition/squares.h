@@ -17,6 +17,7 @@ inline double weighted_sum(const Rows& rows, const std::vector<double>& values, 
 struct Squares {
   std::vector<double> within;  // by cluster
   std::vector<double> total;   // by column, about the mean of all rows
+  double unweighted = 0;       // the total of `within` if every weight were 1
 };
 
 Squares sums_of_squares(const Partition& partition, Team& team);

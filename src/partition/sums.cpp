@@ -17,21 +17,23 @@ struct Arrivals {
 
 // Both add moves first, ..., last - 1 to `part`, which holds the columns from `begin` on.
 void add_dense(const Rows& rows, const Arrivals& all, Index first, Index last, Index begin,
-               Matrix& part) {
+               Index end, Matrix& part) {
+  if (rows.in_columns())
+    return rows.kernels().add_strips(strip_job(rows, all.labels, first, last, begin, end), part[0]);
   const RowMath math = rows.math();
   const int* labels = all.labels.data();
-  sweep(rows, first, last, begin, begin + part.cols(),
+  sweep(rows, first, last, begin, end,
         [&](Index i, const double* values, Index column, Index width) {
           math.add(part[labels[i]] + column - begin, values, rows.weight(i), width);
         });
 }
 
 void add_dense(const Rows& rows, const std::vector<Move>& moves, Index first, Index last,
-               Index begin, Matrix& part) {
+               Index begin, Index end, Matrix& part) {
   const RowMath math = rows.math();
   alignas(64) double values[Rows::kLongestStrip];
-  for (Index offset = 0; offset < part.cols(); offset += rows.strip()) {
-    const Index width = std::min(rows.strip(), part.cols() - offset);
+  for (Index offset = 0; offset < end - begin; offset += rows.strip()) {
+    const Index width = std::min(rows.strip(), end - begin - offset);
     const Index column = begin + offset;
     const Index ahead = width < kLongRow ? 12 : 4;
     for (Index i = first; i < last; ++i) {
@@ -48,10 +50,10 @@ void add_dense(const Rows& rows, const std::vector<Move>& moves, Index first, In
 template <class Moves>
 void add_columns(const Rows& rows, const Moves& moves, Index first, Index last, Index begin,
                  Index end, Matrix& sums, Watch& watch) {
-  Matrix part(sums.rows() + ceil_div(8, end - begin), end - begin);
-  for (Index c = 0; c < sums.rows(); ++c) part.set_row(c, sums[c] + begin);
+  Matrix part(sums.rows() + 1, round_up(end - begin, kStripColumns));
+  for (Index c = 0; c < sums.rows(); ++c) std::copy(sums[c] + begin, sums[c] + end, part[c]);
   for (; first < last; first += kRowsPerCheck) {
-    add_dense(rows, moves, first, std::min(last, first + kRowsPerCheck), begin, part);
+    add_dense(rows, moves, first, std::min(last, first + kRowsPerCheck), begin, end, part);
     if (first + kRowsPerCheck < last) watch.check();
   }
   for (Index c = 0; c < sums.rows(); ++c) std::copy_n(part[c], end - begin, sums[c] + begin);
@@ -92,6 +94,21 @@ void apply(const Rows& rows, const Moves& moves, Index blocks, Matrix& sums, Tea
   for (const Matrix& part : later) add_row(sums[0], part[0], 1, sums.rows() * sums.cols());
 }
 
+// With few clusters, each count would wait for the one before.
+void count_labels(const int* labels, Index n, Index k, int* sizes) {
+  constexpr Index kFew = 16;
+  Index i = 0;
+  if (k <= kFew) {
+    int ways[4][kFew] = {};
+    for (; i + 4 <= n; i += 4) {
+#pragma GCC unroll 4
+      for (Index way = 0; way < 4; ++way) ++ways[way][labels[i + way]];
+    }
+    for (Index c = 0; c < k; ++c) sizes[c] = ways[0][c] + ways[1][c] + ways[2][c] + ways[3][c];
+  }
+  for (; i < n; ++i) ++sizes[labels[i]];
+}
+
 }  // namespace
 
 // Long rows give the threads columns enough.
@@ -103,7 +120,7 @@ Index sum_block_count(Index count, Index k, Index d) {
 Census census_of(const Rows& rows, const std::vector<int>& labels, Index k, Team& team) {
   const auto count = [&](Index first, Index last) {
     Census part{std::vector<int>(k + 16), std::vector<double>(k + 8)};  // clear of other threads'
-    for (Index i = first; i < last; ++i) ++part.sizes[labels[i]];
+    count_labels(labels.data() + first, last - first, k, part.sizes.data());
     if (!rows.weighted()) std::copy_n(part.sizes.begin(), k, part.masses.begin());
     for (Index i = first; i < last && rows.weighted(); ++i)
       part.masses[labels[i]] += rows.weight(i);

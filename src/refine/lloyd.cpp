@@ -84,9 +84,10 @@ class RunningMeans {
 std::vector<Move> differences(const Partition& partition, const Assigner& assigner, Team& team) {
   const auto list = [&](Index first, Index last) {
     std::vector<Move> moves;
+    const int* labels = partition.labels().data();
     for (auto row = static_cast<int>(first); row < last; ++row) {
-      const Move move{row, partition.labels()[row], assigner.label(row)};
-      if (move.from != move.to) moves.push_back(move);
+      if (labels[row] != assigner.label(row))
+        moves.push_back({row, labels[row], assigner.label(row)});
     }
     return moves;
   };

@@ -95,7 +95,8 @@ Trial try_swap(const Survey& survey, const Swap& swap, Team& team) {
     gain = hartigan.pass();
     excess -= gain;
     team.watch().count_pass();
-  } while (!hopeless(excess, gain, ++passes) && gain > before * kLeastProgress && passes < kMostPasses);
+  } while (!hopeless(excess, gain, ++passes) && gain > before * kLeastProgress &&
+           passes < kMostPasses);
 
   Trial trial{visits * static_cast<double>(passes + 1), {}};
   const double enough = before * kLeastImprovement;

@@ -9,6 +9,9 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace swiftmeans {
 
@@ -45,6 +48,11 @@ class Buffer {
     void* start = storage_.get();
     data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
     prefer_huge_pages(data_, bytes);
+#ifdef __SANITIZE_ADDRESS__
+    // The room for alignment would hide a vector that runs past the end.
+    __asan_poison_memory_region(storage_.get(), bytes + alignment);
+    __asan_unpoison_memory_region(data_, bytes);
+#endif
   }
   Buffer(Index count, T value) : Buffer(count) { std::fill_n(data_, count, value); }
 
