@@ -21,6 +21,10 @@ cpp_distinct_rows <- function(values, limit, settings) {
     .Call(`_swiftmeans_cpp_distinct_rows`, values, limit, settings)
 }
 
+cpp_odd_columns <- function(columns) {
+    .Call(`_swiftmeans_cpp_odd_columns`, columns)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_swiftmeans_cpp_instruction_sets`)
 }

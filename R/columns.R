@@ -97,8 +97,9 @@ as_centers <- function(centers, input, arg, call) {
     fail("data", "{.arg {arg}} has no rows.", call)
   }
   check_center_limit(table$n, table$d, call)
-  centers <- table_matrix(table)
-  if (!all(is.finite(centers))) {
+  plain <- is.matrix(centers) && !is.object(centers) && is.null(table$row_names)
+  centers <- if (plain) table$values else table_matrix(table)
+  if (!is.finite(sum(centers))) {
     check_values(table, seq_len(table$d), arg, call)
   }
   centers

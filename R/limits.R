@@ -1,18 +1,17 @@
 # What is too large to fit. Both limits come from R's integers, which number rows and dimensions.
+size_limit <- .Machine$integer.max
 
 check_row_limit <- function(n, call) {
-  check_fits_integer(n, "The data have {count} rows, and the limit is {limit}.", call)
+  if (n > size_limit) fail_limit(n, "The data have {count} rows", call)
 }
 
 check_center_limit <- function(k, d, call) {
-  message <- "The centres would have {count} values (k x d), and the limit is {limit}."
-  check_fits_integer(as.double(k) * d, message, call)
+  count <- as.double(k) * d
+  if (count > size_limit) fail_limit(count, "The centres would have {count} values (k x d)", call)
 }
 
-check_fits_integer <- function(count, message, call) {
-  limit <- .Machine$integer.max
-  if (count > limit) {
-    facts <- lapply(list(count = count, limit = limit), format, big.mark = ",", scientific = FALSE)
-    fail("limit", message, call, limit = limit, env = list2env(facts))
-  }
+fail_limit <- function(count, fault, call) {
+  facts <- lapply(list(count = count, limit = size_limit), format, big.mark = ",", scientific = 99)
+  message <- paste0(fault, ", and the limit is {limit}.")
+  fail("limit", message, call, limit = size_limit, env = list2env(facts))
 }

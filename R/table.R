@@ -26,17 +26,12 @@ as_table <- function(x, arg, call, sparse = FALSE) {
 }
 
 frame_table <- function(x, arg, call, columns = unclass(x)) {
-  values <- vector("list", length(columns))
-  names(values) <- names(columns)
+  values <- .subset(columns, seq_along(columns))
   has_matrix <- FALSE
-  for (j in seq_along(columns)) {
-    column <- columns[[j]]
-    if (!is.double(column) || !is.null(attributes(column))) {
-      if (!is_numbers(column)) check_column_types(columns, arg, call)
-      has_matrix <- has_matrix || is.matrix(column)
-      column <- as_doubles(column, names(columns)[j], call)
-    }
-    values[[j]] <- column
+  for (j in cpp_odd_columns(values)) {
+    if (!is_numbers(values[[j]])) check_column_types(columns, arg, call)
+    has_matrix <- has_matrix || is.matrix(values[[j]])
+    values[[j]] <- as_doubles(values[[j]], names(columns)[j], call)
   }
   if (has_matrix) values <- do.call(c, unname(Map(split_matrix_column, values, names(values))))
   n <- .row_names_info(x)

@@ -71,6 +71,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_odd_columns
+std::vector<int> cpp_odd_columns(SEXP columns);
+RcppExport SEXP _swiftmeans_cpp_odd_columns(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_odd_columns(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 std::vector<std::string> cpp_instruction_sets();
 RcppExport SEXP _swiftmeans_cpp_instruction_sets() {
@@ -653,6 +663,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_ranges", (DL_FUNC) &_swiftmeans_cpp_ranges, 2},
     {"_swiftmeans_cpp_deviations", (DL_FUNC) &_swiftmeans_cpp_deviations, 2},
     {"_swiftmeans_cpp_distinct_rows", (DL_FUNC) &_swiftmeans_cpp_distinct_rows, 3},
+    {"_swiftmeans_cpp_odd_columns", (DL_FUNC) &_swiftmeans_cpp_odd_columns, 1},
     {"_swiftmeans_cpp_instruction_sets", (DL_FUNC) &_swiftmeans_cpp_instruction_sets, 0},
     {"_swiftmeans_cpp_kmeans", (DL_FUNC) &_swiftmeans_cpp_kmeans, 3},
     {"_swiftmeans_cpp_seed", (DL_FUNC) &_swiftmeans_cpp_seed, 6},

@@ -26,13 +26,16 @@ inline Table as_table(SEXP values) {
 }
 
 inline Matrix as_matrix(SEXP values) {
-  Matrix by_column(Rf_ncols(values), Rf_nrows(values));
-  std::copy_n(REAL_RO(values), Rf_xlength(values), by_column[0]);
-  return by_column.transposed();
+  Matrix points(Rf_nrows(values), Rf_ncols(values));
+  transpose(REAL_RO(values), points.cols(), points.rows(), points[0]);
+  return points;
 }
 
 inline Rcpp::NumericMatrix as_r_matrix(const Matrix& points) {
-  return {static_cast<int>(points.rows()), static_cast<int>(points.cols()), points.transposed()[0]};
+  Rcpp::NumericMatrix values =
+      Rcpp::no_init(static_cast<int>(points.rows()), static_cast<int>(points.cols()));
+  transpose(points[0], points.rows(), points.cols(), values.begin());
+  return values;
 }
 
 // Uninitialised.

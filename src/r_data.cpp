@@ -34,6 +34,18 @@ std::vector<int> cpp_distinct_rows(SEXP values, int limit, const Rcpp::List& set
   return rows;
 }
 
+// The columns of a data frame that are not plain doubles, counted from 1.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_odd_columns(SEXP columns) {
+  std::vector<int> odd;
+  for (int j = 0; j < Rf_length(columns); ++j) {
+    SEXP column = VECTOR_ELT(columns, j);
+    if (TYPEOF(column) != REALSXP || Rf_isObject(column) == TRUE || Rf_isArray(column) == TRUE)
+      odd.push_back(j + 1);
+  }
+  return odd;
+}
+
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> cpp_instruction_sets() {
   std::vector<std::string> names;

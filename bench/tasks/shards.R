@@ -24,7 +24,7 @@ on_workers <- function(kind, workers, paths, fit) {
   cluster <- start_cluster(kind, workers)
   on.exit(parallel::stopCluster(cluster))
   parallel::clusterCall(cluster, library, "swiftmeans", character.only = TRUE)
-  timed(\() suppressMessages(fit(shards(cluster, readRDS, paths))))
+  timed(\() suppressMessages(fit(shards(cluster, readRDS, paths))), runs = 9L)
 }
 
 # What one worker is sent and sends back in an iteration.

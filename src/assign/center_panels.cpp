@@ -6,10 +6,10 @@ namespace {
 constexpr double kFloatUnit = 0x1p-24;
 
 // Splits labels[0, count) in two along their widest direction, until the parts are single groups.
-void arrange(const Matrix& centers, int* labels, Index count, Index group_size) {
+void arrange(const Matrix& centers, RowMath math, int* labels, Index count, Index group_size) {
   if (count <= group_size) return;
   const auto distance = [&](int a, int b) {
-    return std::min(squared_distance(centers[a], centers[b], centers.cols()), 1e300);
+    return std::min(math.distance2(centers[a], centers[b], centers.cols()), 1e300);
   };
   std::vector<std::pair<double, int>> keyed(count);
   const auto farthest_from = [&](int from) {
@@ -21,8 +21,8 @@ void arrange(const Matrix& centers, int* labels, Index count, Index group_size) 
   std::sort(keyed.begin(), keyed.end());
   for (Index i = 0; i < count; ++i) labels[i] = keyed[i].second;
   const Index half = ceil_div(count, group_size) / 2 * group_size;
-  arrange(centers, labels, half, group_size);
-  arrange(centers, labels + half, count - half, group_size);
+  arrange(centers, math, labels, half, group_size);
+  arrange(centers, math, labels + half, count - half, group_size);
 }
 
 // In units of 2^-24, a squared distance errs by at most
@@ -65,7 +65,7 @@ CenterPanels::CenterPanels(const Points& points, const Matrix& centers, Index gr
       places_(norms_.size()),
       group_shifts_(ceil_div(k(), group_size)),
       group_ratios_(group_shifts_.size()) {
-  arrange(centers, label_in_.data(), k(), group_size);
+  arrange(centers, RowMath(points.kernels()), label_in_.data(), k(), group_size);
   for (Index slot = 1; slot < length(places_); ++slot) {
     places_[slot] = places_[slot - 1] + 1 == group_size ? 0 : places_[slot - 1] + 1;
   }
@@ -155,8 +155,9 @@ void CenterPanels::place(Index slot) {
     return norm < kFarAway ? static_cast<float>((origin[j] - center[j]) * (2 * zoom)) : 0.0F;
   };
   if (along_) {
-    for (Index j = 0; j < d; ++j)
-      panel[j / kMaxLanes * kMaxLanes * (kPanelWidth - 1) + j] = value(j);
+    for (Index first = 0; first < d; first += kMaxLanes, panel += kPanelWidth * kMaxLanes) {
+      for (Index j = first; j < std::min(d, first + kMaxLanes); ++j) panel[j - first] = value(j);
+    }
   } else {
     for (Index j = 0, width = width_; j < d; ++j) panel[j * width] = value(j);
   }

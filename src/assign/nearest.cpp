@@ -137,7 +137,7 @@ void find_nearest(const Table& table, const Matrix& centers, const std::vector<d
     return find_nearest_sparse(table, centers, spans, deviations, kernels, out, team);
   // The frame comes from the centres, so a row's result does not depend on the rows beside it.
   const Frame frame(spans, deviations, false);
-  const Points points(table, frame, kernels, middle_of(center_table, frame));
+  const Points points(table, frame, kernels, middle_of(center_table, frame, team));
   const Matrix working = frame.to_working(centers);
   // In a single group, a centre's slot is its number.
   const CenterPanels panels(points, working, one_group(centers.rows()));

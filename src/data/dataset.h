@@ -12,7 +12,7 @@ class Dataset {
   Dataset(Table table, Frame frame, const double* weights, const Kernels& kernels, Team& team)
       : table_(std::move(table)),
         frame_(std::move(frame)),
-        points_(table_, frame_, kernels, middle_of(table_, frame_)),
+        points_(table_, frame_, kernels, middle_of(table_, frame_, team)),
         rows_(loaded(team), normalised(weights, kernels, team)) {}
   Dataset(const Dataset&) = delete;
   Dataset& operator=(const Dataset&) = delete;

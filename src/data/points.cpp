@@ -21,23 +21,24 @@ T median_of(const std::vector<T>& few) {
 
 }  // namespace
 
-std::vector<double> middle_of(const Table& table, const Frame& frame) {
+std::vector<double> middle_of(const Table& table, const Frame& frame, Team& team) {
   const Index count = std::min<Index>(table.n, 15);
   std::vector<Index> rows(count);
   for (Index i = 0; i < count; ++i) rows[i] = (2 * i + 1) * table.n / (2 * count);
   std::vector<double> middle(table.d());
-  std::vector<double> sample(count);
-  for (Index j = 0; j < table.d(); ++j) {
-    const Column column = table.column(j);
-    Index negative = 0;
-    Index positive = 0;
-    for (Index i = 0; i < count; ++i) {
-      sample[i] = frame.to_working(column.at(rows[i]), j);
-      negative += static_cast<Index>(sample[i] < 0);
-      positive += static_cast<Index>(sample[i] > 0);
+  team.run_blocks(table.d(), 64, 256, [&](Index first, Index last) {
+    std::vector<double> sample(count);
+    for (Index j = first; j < last; ++j) {
+      const Column column = table.column(j);
+      for (Index i = 0; i < count; ++i) sample[i] = frame.to_working(column.at(rows[i]), j);
+      const auto negative =
+          std::count_if(sample.begin(), sample.end(), [](double x) { return x < 0; });
+      const auto positive =
+          std::count_if(sample.begin(), sample.end(), [](double x) { return x > 0; });
+      const bool about_zero = std::min(negative, positive) > count / 8;
+      middle[j] = about_zero || 2 * (negative + positive) < count ? 0 : median_of(sample);
     }
-    middle[j] = std::min(negative, positive) > count / 8 ? 0 : median_of(sample);
-  }
+  });
   return middle;
 }
 

@@ -9,7 +9,7 @@ namespace swiftmeans {
 
 // A point near the middle of the rows, in working units. Each coordinate is zero or a value from
 // its column, so counts, pixels and float32 data lose nothing when centred on it.
-std::vector<double> middle_of(const Table& table, const Frame& frame);
+std::vector<double> middle_of(const Table& table, const Frame& frame, Team& team);
 
 // A float is (working value - origin) * zoom, which is about 1 at the data's edge. A sparse table
 // has one for each entry of its rows; the cells without an entry are zero as floats too.

@@ -46,10 +46,12 @@ class Rows {
     return sum_of_squares > rounding_floor(team);
   }
   // Each float is off by 2^-24 of its size; this allows that to be 2^-12 of a typical distance.
-  [[nodiscard]] double rounding_floor(Team& team) const {
+  [[nodiscard]] double rounding_floor(Team& team) const { return float_squares(team) * 0x1p-24; }
+  // The floats' weighted sum of squares about their origin, in working units.
+  [[nodiscard]] double float_squares(Team& team) const {
     const double norms =
         sum_terms(n_, 2, team, [&](Index i) { return weight(i) * points_->norms()[stored_at(i)]; });
-    return norms * 0x1p-24 / square(points_->zoom());
+    return norms / square(points_->zoom());
   }
 
   [[nodiscard]] Index n() const { return n_; }

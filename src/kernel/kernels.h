@@ -160,12 +160,13 @@ struct SeedJob {
 template <class T>
 using SeedKernels = std::array<void (*)(const SeedJob<T>&), kMaxSeeds + 1>;
 
-// Reached through RowMath, but for `widen`: out = values * unzoom + origin.
+// Reached through RowMath, but for `divide`, and `widen`: out = values * unzoom + origin.
 struct LongRowKernels {
   void (*add)(double* sum, const double* row, double weight, Index d);
   void (*add_offset)(double* sum, const double* a, const double* b, double weight, Index d);
   void (*add_squares)(double* sum, const double* a, const double* b, double weight, Index d);
   double (*distance2)(const double* a, const double* b, Index d);
+  void (*divide)(const double* values, double divisor, Index d, double* out);
   void (*widen)(const float* values, const double* origin, double unzoom, Index d, double* out);
 };
 

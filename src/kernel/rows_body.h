@@ -25,6 +25,11 @@ inline void add_squares(double* sum, const double* a, const double* b, double we
                [=](auto x, auto y, auto old) { return old + weight * ((x - y) * (x - y)); });
 }
 
+inline void divide(const double* values, double divisor, Index d, double* out) {
+  combine_rows(values, values, d, out,
+               [=](auto x, auto /*x*/, auto /*old*/) { return x / divisor; });
+}
+
 // Column j is summed in lane j % 16.
 inline double long_distance(const double* a, const double* b, Index d) {
   constexpr Index kWays = 16 / kDoubleLanes;
@@ -62,4 +67,5 @@ inline void widen(const float* values, const double* origin, double unzoom, Inde
   for (; j < d; ++j) out[j] = values[j] * unzoom + origin[j];
 }
 
-constexpr LongRowKernels kLongRowKernels{add_scaled, add_offset, add_squares, long_distance, widen};
+constexpr LongRowKernels kLongRowKernels{add_scaled,    add_offset, add_squares,
+                                         long_distance, divide,     widen};

@@ -6,6 +6,7 @@ namespace swiftmeans {
 
 Partition::Partition(const Rows& rows, std::vector<int> labels, Index k, Team& team, Order order)
     : rows_(&rows), labels_(std::move(labels)), sizes_(k), centers_(k, rows.d()) {
+  if (!rows.weighted()) count(team);
   average(team, order);
 }
 
@@ -18,7 +19,8 @@ Partition::Partition(const Rows& rows, std::vector<int> labels, Matrix centers, 
 }
 
 bool Partition::average(Team& team, Order order) {
-  count(team);
+  // Counts need no renewal.
+  if (rows_->weighted()) count(team);
   const bool refilling = any_empty();
   pinning_ = pinning_ || refilling;
   divide(team, order);
@@ -87,9 +89,8 @@ void Partition::divide(Team& team, Order order) {
 
 void Partition::set_means(const Matrix& sums) {
   for (Index c = 0; c < k(); ++c) {
-    if (sizes_[c] == 0) continue;
-    update_row(centers_[c], sums[c], rows_->d(),
-               [mass = masses_[c]](auto /*old*/, auto sum) { return sum / mass; });
+    if (sizes_[c] > 0)
+      rows_->kernels().long_rows.divide(sums[c], masses_[c], rows_->d(), centers_[c]);
   }
 }
 

@@ -5,11 +5,27 @@
 namespace swiftmeans {
 namespace {
 
+// At least the weighted sum of the rows' norms. It is worth a pass only beside outliers.
+double total_norm(const Partition& partition, Team& team) {
+  const Points& points = partition.rows().points();
+  const double origin = std::sqrt(dot(points.origin(), points.origin(), points.d()));
+  const double typical = origin + std::sqrt(points.typical_norm()) / points.zoom();
+  if (points.frame().magnitude() < 16 * typical) return kInfinity;
+  const double mass = std::accumulate(partition.masses().begin(), partition.masses().end(), 0.0);
+  const double underflow = 1e-18 / points.zoom();
+  return 1.01 * (mass * (origin + underflow) +
+                 std::sqrt(mass) * std::sqrt(partition.rows().float_squares(team)));
+}
+
 // Sums that are updated, or added in blocks, round differently from R's. This keeps a bound on the
 // difference; when a row's label depends on it, the sums are added as in R.
 class RunningMeans {
  public:
-  explicit RunningMeans(Partition& partition) : partition_(partition), wear_(partition.k()) {
+  RunningMeans(Partition& partition, Team& team)
+      : partition_(partition),
+        wear_(partition.k()),
+        steps_(partition.k()),
+        total_norm_(total_norm(partition, team)) {
     reset(Order::kInBlocks);
   }
 
@@ -21,11 +37,13 @@ class RunningMeans {
   void apply(const std::vector<Move>& moves, bool last, Team& team) {
     const Rows& rows = partition_.rows();
     const Partition::Traffic traffic = partition_.relabel(moves, team);
-    for (Index c = 0; c < partition_.k(); ++c)
+    for (Index c = 0; c < partition_.k(); ++c) {
       wear_[c] += 2 * traffic.rows[c] * (std::abs(partition_.masses()[c]) + traffic.weights[c]);
+      steps_[c] += 2 * traffic.rows[c];
+    }
     // One of R's columns holds eight rows to a cache line, and a sweep reads it far faster.
     const bool many = length(moves) > rows.n() / (rows.in_columns() ? 12 : 3);
-    if (last || many || always_as_in_r_ || additions() > 0x1p32) {
+    if (last || many || always_as_in_r_ || worn()) {
       add_afresh(always_as_in_r_ ? Order::kAsInR : Order::kInBlocks, team);
       return;
     }
@@ -48,33 +66,46 @@ class RunningMeans {
   void reset(Order order) {
     const Rows& rows = partition_.rows();
     sums_ = partition_.sums();
-    for (Index c = 0; c < partition_.k(); ++c)
-      wear_[c] = partition_.masses()[c] * partition_.sizes()[c];
+    for (Index c = 0; c < partition_.k(); ++c) {
+      steps_[c] = partition_.sizes()[c];
+      wear_[c] = partition_.masses()[c] * steps_[c];
+    }
     fresh_ = true;
     margin_ = 0;
     if (order != Order::kAsInR && sum_block_count(rows.n(), partition_.k(), rows.d()) > 1)
       set_margin();
   }
 
-  // The most that any cluster has had, ours and R's together, each in units of its present mass.
-  [[nodiscard]] double additions() const {
-    double most = 0;
-    for (Index c = 0; c < partition_.k(); ++c) {
-      const double mass = partition_.masses()[c];
-      if (partition_.sizes()[c] == 0 || !(mass > 0)) return kInfinity;
-      most = std::max(most, wear_[c] / mass + partition_.sizes()[c] + 4);
-    }
-    return most;
+  // Ours and R's together, each in units of the cluster's present mass.
+  [[nodiscard]] double additions(Index c) const {
+    const double mass = partition_.masses()[c];
+    if (partition_.sizes()[c] == 0 || !(mass > 0)) return kInfinity;
+    return std::max(wear_[c] / mass, steps_[c]) + partition_.sizes()[c] + 4;
   }
 
-  // An addition errs by at most epsilon / 2 of its result, which is at most mass * magnitude.
+  [[nodiscard]] bool worn() const {
+    for (Index c = 0; c < partition_.k(); ++c) {
+      if (additions(c) > 0x1p32) return true;
+    }
+    return false;
+  }
+
+  // An addition errs by at most epsilon / 2 of its result, which is at most mass * magnitude, and
+  // at most the total of all rows' norms.
   void set_margin() {
-    margin_ = 2 * kEpsilon * additions() * partition_.rows().points().frame().magnitude();
+    const double magnitude = partition_.rows().points().frame().magnitude();
+    margin_ = 0;
+    for (Index c = 0; c < partition_.k(); ++c) {
+      const double reach = std::min(magnitude, total_norm_ / partition_.masses()[c]);
+      margin_ = std::max(margin_, 2 * kEpsilon * additions(c) * reach);
+    }
   }
 
   Partition& partition_;
   Matrix sums_;
-  std::vector<double> wear_;  // the cluster's mass at each addition to its sum, totalled
+  std::vector<double> wear_;   // the cluster's mass at each addition to its sum, totalled
+  std::vector<double> steps_;  // how many additions
+  double total_norm_;
   double margin_ = 0;
   bool refilled_ = true;
   bool fresh_ = true;
@@ -117,7 +148,7 @@ bool step(Partition& partition, RunningMeans& means, Assigner& assigner, bool la
 Fit lloyd(const Rows& rows, Assigner& assigner, Index k, Index max_iterations, Team& team) {
   assigner.start(team);
   Partition partition(rows, assigner.labels(team), k, team);
-  RunningMeans means(partition);
+  RunningMeans means(partition, team);
   CycleGuard guard(2);
   Index iteration = 1;
   bool converged = false;

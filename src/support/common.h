@@ -46,6 +46,16 @@ inline std::vector<int> sequence(Index first, Index last) {
   return values;
 }
 
+// Eight rows at a time, so that each cache line of either side is fetched once.
+inline void transpose(const double* from, Index rows, Index cols, double* to) {
+  for (Index first = 0; first < rows; first += 8) {
+    for (Index j = 0; j < cols; ++j) {
+      for (Index i = first; i < std::min(rows, first + 8); ++i)
+        to[j * rows + i] = from[i * cols + j];
+    }
+  }
+}
+
 // A few points stored by row: centres, or sums of rows.
 class Matrix {
  public:
@@ -66,9 +76,7 @@ class Matrix {
 
   [[nodiscard]] Matrix transposed() const {
     Matrix flipped(cols_, rows_);
-    for (Index i = 0; i < rows_; ++i) {
-      for (Index j = 0; j < cols_; ++j) flipped[j][i] = (*this)[i][j];
-    }
+    transpose(values_.data(), rows_, cols_, flipped[0]);
     return flipped;
   }
 
