@@ -189,6 +189,10 @@ cpp_indices <- function(input, labels, settings) {
     .Call(`_swiftmeans_cpp_indices`, input, labels, settings)
 }
 
+cpp_offsets <- function(values, labels, centers, settings) {
+    .Call(`_swiftmeans_cpp_offsets`, values, labels, centers, settings)
+}
+
 cpp_column_squares <- function(values, labels, centers, settings) {
     .Call(`_swiftmeans_cpp_column_squares`, values, labels, centers, settings)
 }

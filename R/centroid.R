@@ -89,7 +89,12 @@ check_classes <- function(y, omit, call) {
     ))
   }
   if (all(is.na(y))) fail("data", "Every class in {.arg y} is missing.", call)
-  if (is.factor(y)) y else factor(y, exclude = y[is.na(y)])
+  if (is.factor(y)) {
+    return(y)
+  }
+  # factor() would turn every row into text.
+  distinct <- unique(y)
+  factor(distinct, exclude = distinct[is.na(distinct)])[match(y, distinct)]
 }
 
 # A row with no class crosses the bridge with no weight, and then counts as incomplete.

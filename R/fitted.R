@@ -32,7 +32,7 @@ residuals.swiftmeans <- function(object, data, ...) {
   check_no_dots(call, ...)
   table <- new_rows(object, data, "data", call)
   cluster <- place_rows(object, data, "data", NULL, call)$cluster
-  offsets <- table_matrix(table) - centers_of(unname(object$centers), cluster)
+  offsets <- cpp_offsets(table$values, cluster, object$centers, new_engine(NULL, call))
   dimnames(offsets) <- list(table$row_names, colnames(object$centers))
   offsets
 }

@@ -73,7 +73,8 @@ model_calls <- function() {
     fuzzy_cmeans = model(fuzzy_cmeans(x, k), e1071::cmeans(x, k)),
     gaussian_mixture = model(
       gaussian_mixture(x, k),
-      mclust::meVVV(x, mclust::unmap(stats::kmeans(x, k, 100L)$cluster))
+      # At a singular covariance mclust gives up, and returns NA.
+      stopifnot(!is.na(mclust::meVVV(x, mclust::unmap(stats::kmeans(x, k, 100L)$cluster))$loglik))
     ),
     kmedians = model(
       kmedians(x, k), flexclust::kcca(x, k, flexclust::kccaFamily("kmedians"), simple = TRUE)

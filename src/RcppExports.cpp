@@ -597,6 +597,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_offsets
+Rcpp::NumericVector cpp_offsets(SEXP values, const Rcpp::IntegerVector& labels, SEXP centers, const Rcpp::List& settings);
+RcppExport SEXP _swiftmeans_cpp_offsets(SEXP valuesSEXP, SEXP labelsSEXP, SEXP centersSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_offsets(values, labels, centers, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_column_squares
 std::vector<double> cpp_column_squares(SEXP values, const Rcpp::IntegerVector& labels, SEXP centers, const Rcpp::List& settings);
 RcppExport SEXP _swiftmeans_cpp_column_squares(SEXP valuesSEXP, SEXP labelsSEXP, SEXP centersSEXP, SEXP settingsSEXP) {
@@ -705,6 +718,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_swiftmeans_cpp_silhouette", (DL_FUNC) &_swiftmeans_cpp_silhouette, 4},
     {"_swiftmeans_cpp_mean_silhouettes", (DL_FUNC) &_swiftmeans_cpp_mean_silhouettes, 3},
     {"_swiftmeans_cpp_indices", (DL_FUNC) &_swiftmeans_cpp_indices, 3},
+    {"_swiftmeans_cpp_offsets", (DL_FUNC) &_swiftmeans_cpp_offsets, 4},
     {"_swiftmeans_cpp_column_squares", (DL_FUNC) &_swiftmeans_cpp_column_squares, 4},
     {"_swiftmeans_cpp_sweep", (DL_FUNC) &_swiftmeans_cpp_sweep, 5},
     {"_swiftmeans_cpp_reference_squares", (DL_FUNC) &_swiftmeans_cpp_reference_squares, 7},

@@ -74,6 +74,29 @@ Rcpp::List cpp_indices(const Rcpp::List& input, SEXP labels, const Rcpp::List& s
   return as_r_indices(indices_of(as_partition(data, labels, engine.team), engine.team), data);
 }
 
+// Each row less the centre that it is labelled with, or NA if it has none.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_offsets(SEXP values, const Rcpp::IntegerVector& labels, SEXP centers,
+                                const Rcpp::List& settings) {
+  Engine engine(settings);
+  const Table table = as_table(values);
+  const Table means = as_table(centers);
+  auto offsets = long_r_vector<Rcpp::NumericVector>(table.n * table.d());
+  const int* label = labels.begin();
+  double* out = offsets.begin();
+  const double missing = NA_REAL;
+  engine.team.run_blocks(table.n, 2048, 2 * table.d(), [&](Index first, Index last) {
+    for (Index j = 0; j < table.d(); ++j) {
+      const double* x = table.columns[j];
+      const double* mean = means.columns[j];
+      for (Index i = first; i < last; ++i)
+        out[j * table.n + i] = label[i] > 0 ? x[i] - mean[label[i] - 1] : missing;
+    }
+  });
+  offsets.attr("dim") = Rcpp::Dimension(table.n, table.d());
+  return offsets;
+}
+
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_column_squares(SEXP values, const Rcpp::IntegerVector& labels, SEXP centers,
                                        const Rcpp::List& settings) {

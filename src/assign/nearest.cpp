@@ -2,6 +2,7 @@
 
 #include "assign/assigner.h"
 #include "data/dataset.h"
+#include "data/sweep.h"
 #include "partition/squares.h"
 
 namespace swiftmeans {
@@ -13,6 +14,7 @@ class BlockScorer {
   BlockScorer(const Points& points, const Matrix& centers, const CenterPanels& panels,
               const NearestOutput& out)
       : points_(points),
+        rows_(points),
         centers_(centers),
         panels_(panels),
         out_(out),
@@ -51,9 +53,15 @@ class BlockScorer {
     return panels_.table().nearest(squares_[0], close_.data()) + 1;
   }
 
+  // Turns the squares of `count` rows from `first` on into distances.
+  void take_roots(Index first, Index count, double* squares, double* out) const {
+    points_.kernels().medoid.roots(squares, round_up(count, kMaxLanes));
+    for (Index i = 0; i < count; ++i)
+      out[i] = squares[i] < kInfinity ? squares[i] * unit_ : far_distance(first + i);
+  }
+
   // A square overflows only for a row so far out that the centres' place makes no difference.
-  [[nodiscard]] double distance(Index row, double square) const {
-    if (square < kInfinity) return std::sqrt(square) * unit_;
+  [[nodiscard]] double far_distance(Index row) const {
     double norm = 0;
     for (Index j = 0; j < points_.d(); ++j)
       norm = std::hypot(norm, *points_.cell(row, j) * (points_.frame().scale()[j] * unit_));
@@ -62,21 +70,26 @@ class BlockScorer {
 
   void write_own_distances(Index first, Index last) {
     const RowMath math(points_.kernels());
-    for (Index i = first; i < last; ++i) {
-      const int label = out_.labels[i] == out_.missing_label ? 0 : out_.labels[i] - 1;
-      out_.own_distances[i] = distance(i, math.distance2(read(i), centers_[label], points_.d()));
-    }
+    double squares[kBlockRows] = {};
+    sweep(rows_, first, last, 0, points_.d(),
+          [&](Index i, const double* values, Index column, Index width) {
+            const int label = out_.labels[i] == out_.missing_label ? 0 : out_.labels[i] - 1;
+            squares[i - first] += math.distance2(values, centers_[label] + column, width);
+          });
+    take_roots(first, last - first, squares, out_.own_distances + first);
   }
 
   void write_all_distances(Index first, Index count) {
     for (Index i = 0; i < count; ++i) panels_.table().distances(read(first + i), squares_[i]);
+    double squares[kRun] = {};
     for (Index c = 0; c < centers_.rows(); ++c) {
-      double* column = out_.all_distances + c * points_.size() + first;
-      for (Index i = 0; i < count; ++i) column[i] = distance(first + i, squares_[i][c]);
+      for (Index i = 0; i < count; ++i) squares[i] = squares_[i][c];
+      take_roots(first, count, squares, out_.all_distances + c * points_.size() + first);
     }
   }
 
   const Points& points_;
+  Rows rows_;
   const Matrix& centers_;
   const CenterPanels& panels_;
   NearestOutput out_;

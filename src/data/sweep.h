@@ -32,12 +32,16 @@ void sweep(const Rows& rows, Index first, Index last, Index begin, Index end, co
 }
 
 // For rows that are in_columns().
-inline StripJob strip_job(const Rows& rows, const std::vector<int>& labels, Index first, Index last,
-                          Index begin, Index end) {
+inline StripJob strip_job(const Rows& rows, const std::vector<int>& labels, Index k, Index first,
+                          Index last, Index begin, Index end) {
   ColumnJob run = rows.points().columns(first, last);
   run.d = end;
-  return {run, labels.data() + first, rows.weighted() ? rows.weights().data() + first : nullptr,
-          begin, round_up(end - begin, kStripColumns)};
+  return {run,
+          labels.data() + first,
+          rows.weighted() ? rows.weights().data() + first : nullptr,
+          k,
+          begin,
+          round_up(end - begin, kStripColumns)};
 }
 
 }  // namespace swiftmeans

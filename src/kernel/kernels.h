@@ -63,6 +63,7 @@ struct StripJob {
   ColumnJob rows;         // of any count
   const int* labels;      // from the run's first row on
   const double* weights;  // likewise; null when all are 1
+  Index k;
   Index column;
   Index stride;
 };

@@ -19,11 +19,16 @@ inline Doubles logarithm(Doubles x) {
   return n * 0x1.62e42fefa39efp-1 + s * series;
 }
 
-// x^power for x >= 0, where that is far from overflow. What would be below 1e-217 is 0.
-inline Doubles raise(Doubles x, double power) {
+// x^power for x >= 0, where that is far from overflow. What would be below 1e-217 may be 0.
+[[gnu::always_inline]] inline Doubles raise(Doubles x, double power) {
   if (power == 1) return x;
   if (power == 2) return x * x;
-  if (power == 0.5) return root(x);
+  const auto halves = static_cast<int>(2 * lesser(power, 8.0));
+  if (halves == 2 * power) {
+    Doubles product = halves % 2 == 1 ? root(x) : splat<Doubles>(1.0);
+    for (int whole = halves / 2; whole > 0; --whole) product *= x;
+    return product;
+  }
   const auto tiny = splat<Doubles>(std::numeric_limits<double>::min());
   return x < tiny ? Doubles{} : exponential(power * logarithm(greater(x, tiny)));
 }

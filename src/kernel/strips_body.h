@@ -16,20 +16,28 @@ template <int Size, int... Lane>
   if constexpr (Size > 1) transpose_square<Size / 2>(x, lanes);
 }
 
+template <int... Lane>
+[[gnu::always_inline]] inline Doubles row_of(const double* const* columns, Index i,
+                                             std::integer_sequence<int, Lane...> /*lanes*/) {
+  return Doubles{columns[Lane][i]...};
+}
+
 // Calls visit(row in the job, its working values from `column` on), with zeros beyond the job's d.
 template <class Visit>
 [[gnu::always_inline]] inline void for_strip(const ColumnJob& job, Index column, Index ahead,
                                              const Visit& visit) {
+  const auto padded = [&](const double* values) {
+    if (column + kDoubleLanes <= job.d) return load<Doubles>(values + column);
+    Doubles some{};
+    for (Index lane = 0; column + lane < job.d; ++lane) some[lane] = values[column + lane];
+    return some;
+  };
+  const Doubles shift = padded(job.shift);
+  const Doubles scale = padded(job.scale);
   const double* sources[kDoubleLanes];
-  Doubles shift;
-  Doubles scale;
 #pragma GCC unroll 8
-  for (Index lane = 0; lane < kDoubleLanes; ++lane) {
-    const Index from = lesser(column + lane, job.d - 1);
-    sources[lane] = job.columns[from] + job.first;
-    shift[lane] = job.shift[from];
-    scale[lane] = from == column + lane ? job.scale[from] : 0;
-  }
+  for (Index lane = 0; lane < kDoubleLanes; ++lane)
+    sources[lane] = job.columns[lesser(column + lane, job.d - 1)] + job.first;
   const Index count = job.count;
   Index i = 0;
   for (; i + kDoubleLanes <= count; i += kDoubleLanes) {
@@ -44,10 +52,7 @@ template <class Visit>
     for (Index r = 0; r < kDoubleLanes; ++r) visit(i + r, (x[r] - shift) * scale);
   }
   for (; i < count; ++i) {
-    Doubles x;
-#pragma GCC unroll 8
-    for (Index lane = 0; lane < kDoubleLanes; ++lane) x[lane] = sources[lane][i];
-    visit(i, (x - shift) * scale);
+    visit(i, (row_of(sources, i, std::make_integer_sequence<int, kDoubleLanes>{}) - shift) * scale);
   }
 }
 
@@ -60,34 +65,79 @@ inline void read_tile(const ColumnJob& job, Index column, Index width, double* o
   }
 }
 
-inline void add_strips(const StripJob& original, double* sums) {
-  const StripJob job = original;  // a local copy cannot alias the output
+// A vector of sums for each cluster. A `Few` of them stay in registers, since through memory each
+// addition would wait for the one before.
+template <int Few>
+class ClusterSums {
+ public:
+  ClusterSums(double* sums, Index stride, Index k) : sums_(sums), stride_(stride), k_(k) {
+#pragma GCC unroll 4
+    for (Index c = 0; c < Few; ++c) held_[c] = load<Doubles>(sums + lesser(c, k - 1) * stride);
+  }
+
+  [[gnu::always_inline]] void add(int label, Doubles x) {
+    if constexpr (Few == 0)
+      store(sums_ + label * stride_, load<Doubles>(sums_ + label * stride_) + x);
+    const auto labels = splat<Longs>(std::int64_t{label});
+#pragma GCC unroll 4
+    for (Index c = 0; c < Few; ++c) held_[c] = labels == c ? held_[c] + x : held_[c];
+  }
+
+  [[gnu::always_inline]] void finish() {
+#pragma GCC unroll 4
+    for (Index c = 0; c < Few; ++c) {
+      if (c < k_) store(sums_ + c * stride_, held_[c]);
+    }
+  }
+
+ private:
+  double* sums_;
+  Index stride_;
+  Index k_;
+  Doubles held_[Few + 1];
+};
+
+constexpr int kFewClusters = kLanes / 4;
+
+template <int Few>
+void add_strips_by(const StripJob job, double* out) {
   for (Index j = 0; job.column + j < job.rows.d; j += kDoubleLanes) {
+    ClusterSums<Few> sums(out + j, job.stride, job.k);
     for_strip(job.rows, job.column + j, kStripAhead, [&](Index i, Doubles x) {
-      double* sum = sums + job.labels[i] * job.stride + j;
-      store(sum, load<Doubles>(sum) + (job.weights != nullptr ? x * job.weights[i] : x));
+      sums.add(job.labels[i], job.weights != nullptr ? x * job.weights[i] : x);
     });
+    sums.finish();
   }
 }
 
-inline void square_strips(const StripJob& original, const double* centers, const double* mean,
-                          const StripSquares& out) {
-  const StripJob job = original;
+inline void add_strips(const StripJob& job, double* sums) {
+  (job.k <= kFewClusters ? add_strips_by<kFewClusters> : add_strips_by<0>)(job, sums);
+}
+
+template <int Few>
+void square_strips_by(const StripJob job, const double* centers, const double* mean,
+                      const StripSquares out) {
   for (Index j = 0; job.column + j < job.rows.d; j += kDoubleLanes) {
-    double* within = out.within + j % kStripColumns;
+    ClusterSums<Few> within(out.within + j % kStripColumns, kStripColumns, job.k);
     const auto middle = load<Doubles>(mean + j);
     Doubles unweighted{};
     Doubles total{};
     for_strip(job.rows, job.column + j, kStripAhead, [&](Index i, Doubles x) {
       const double weight = job.weights != nullptr ? job.weights[i] : 1;
       const Doubles offset = x - load<Doubles>(centers + job.labels[i] * job.stride + j);
-      double* sum = within + job.labels[i] * kStripColumns;
-      store(sum, load<Doubles>(sum) + weight * (offset * offset));
+      within.add(job.labels[i], weight * (offset * offset));
       unweighted += offset * offset;
       total += weight * ((x - middle) * (x - middle));
     });
+    within.finish();
     double* plain = out.unweighted + j % kStripColumns;
     store(plain, load<Doubles>(plain) + unweighted);
     store(out.total + j, load<Doubles>(out.total + j) + total);
   }
+}
+
+inline void square_strips(const StripJob& job, const double* centers, const double* mean,
+                          const StripSquares& out) {
+  const auto variant = job.k <= kFewClusters ? square_strips_by<kFewClusters> : square_strips_by<0>;
+  variant(job, centers, mean, out);
 }

@@ -59,6 +59,7 @@ using AllLanes = std::make_integer_sequence<int, kLanes>;
 inline Ints lane_numbers() { return numbered(AllLanes{}); }
 
 template <class Vector, class T, int... Lane>
-inline Vector gather(const T* table, const int* at, std::integer_sequence<int, Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline Vector gather(const T* table, const int* at,
+                                            std::integer_sequence<int, Lane...> /*lanes*/) {
   return Vector{table[at[Lane]]...};
 }

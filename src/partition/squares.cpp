@@ -66,8 +66,9 @@ Squares strip_squares(const Partition& partition, Team& team) {
   std::copy_n(grand_mean(partition).data(), d, points[k]);
   const Index lanes = (k + 1) * kStripColumns;
   const auto add = [&](Index first, Index last, double* sums) {
-    rows.kernels().square_strips(strip_job(rows, partition.labels(), first, last, 0, d), points[0],
-                                 points[k], {sums, sums + k * kStripColumns, sums + lanes});
+    rows.kernels().square_strips(strip_job(rows, partition.labels(), k, first, last, 0, d),
+                                 points[0], points[k],
+                                 {sums, sums + k * kStripColumns, sums + lanes});
   };
   // Long runs of each column are quicker to read.
   const Index unit = std::max(std::min(kSweepRows, ceil_div(rows.n(), 4)), 8 * k);

@@ -19,7 +19,8 @@ struct Arrivals {
 void add_dense(const Rows& rows, const Arrivals& all, Index first, Index last, Index begin,
                Index end, Matrix& part) {
   if (rows.in_columns())
-    return rows.kernels().add_strips(strip_job(rows, all.labels, first, last, begin, end), part[0]);
+    return rows.kernels().add_strips(
+        strip_job(rows, all.labels, part.rows(), first, last, begin, end), part[0]);
   const RowMath math = rows.math();
   const int* labels = all.labels.data();
   sweep(rows, first, last, begin, end,
@@ -32,12 +33,25 @@ void add_dense(const Rows& rows, const std::vector<Move>& moves, Index first, In
                Index begin, Index end, Matrix& part) {
   const RowMath math = rows.math();
   alignas(64) double values[Rows::kLongestStrip];
+  // What is being fetched, which with few moves lies some strips further on.
+  struct {
+    Index move;
+    Index column;
+  } ahead{first, begin};
+  const auto step_ahead = [&] {
+    if (++ahead.move == last) ahead = {first, ahead.column + rows.strip()};
+  };
+  for (Index lead = std::min(rows.strip(), end - begin) < kLongRow ? 12 : 4; lead > 0; --lead)
+    step_ahead();
   for (Index offset = 0; offset < end - begin; offset += rows.strip()) {
     const Index width = std::min(rows.strip(), end - begin - offset);
     const Index column = begin + offset;
-    const Index ahead = width < kLongRow ? 12 : 4;
     for (Index i = first; i < last; ++i) {
-      if (i + ahead < last) rows.prefetch(moves[i + ahead].row, column, column + width);
+      if (ahead.column < end) {
+        rows.prefetch(moves[ahead.move].row, ahead.column,
+                      std::min(end, ahead.column + rows.strip()));
+        step_ahead();
+      }
       const Move move = moves[i];
       rows.read(move.row, column, column + width, values);
       math.add(part[move.to] + offset, values, rows.weight(move.row), width);
@@ -50,7 +64,7 @@ void add_dense(const Rows& rows, const std::vector<Move>& moves, Index first, In
 template <class Moves>
 void add_columns(const Rows& rows, const Moves& moves, Index first, Index last, Index begin,
                  Index end, Matrix& sums, Watch& watch) {
-  Matrix part(sums.rows() + 1, round_up(end - begin, kStripColumns));
+  Matrix part(sums.rows(), round_up(end - begin, kStripColumns));
   for (Index c = 0; c < sums.rows(); ++c) std::copy(sums[c] + begin, sums[c] + end, part[c]);
   for (; first < last; first += kRowsPerCheck) {
     add_dense(rows, moves, first, std::min(last, first + kRowsPerCheck), begin, end, part);
