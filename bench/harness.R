@@ -38,7 +38,8 @@ stopwatch <- function(run) {
 # pass `budget` seconds in all. Each starts from the same seed.
 timed <- function(run, runs = 3L, seed = 1L, budget = 4, collect = TRUE) {
   times <- NULL
-  while (length(times) < runs && sum(times) < budget) {
+  # A first run can wait for fresh memory.
+  while (length(times) < runs && sum(times) < max(budget, if (length(times) == 1L) 2.5)) {
     if (collect) gc()
     set.seed(seed)
     result <- stopwatch(run)
@@ -47,7 +48,7 @@ timed <- function(run, runs = 3L, seed = 1L, budget = 4, collect = TRUE) {
   list(seconds = min(times), value = result$value)
 }
 
-# For tasks with many cases: a quick call runs often, a slow one once, and none waits for gc().
+# For tasks with many cases: a quick call runs often, a slow one seldom, and none waits for gc().
 timed_briefly <- function(run, budget) {
   timed(run, sized(25L, 1L), budget = budget, collect = FALSE)
 }
@@ -73,6 +74,7 @@ peak_growth <- function(run) {
     as.double(gsub("[^0-9]", "", line)) / 1024
   }
   gc()
+  get("trim_heap", globalenv())()
   # This resets the peak.
   cat("5", file = "/proc/self/clear_refs")
   before <- status("VmRSS")
@@ -90,6 +92,9 @@ memory_session <- function() {
     setwd(root)
     source("bench/run.R")
     assign("smoke", smoke, globalenv())
+    code <- "void trim_heap() { malloc_trim(0); }"
+    Rcpp::cppFunction(code, includes = "#include <malloc.h>", env = globalenv())
+    NULL
   })
   session
 }

@@ -189,6 +189,9 @@ def answer(job: Job) -> None:
     with threadpool_limits(job.threads):
         timings = first_round(job, entrants(job))
         for timing in timings.values():
+            # A first run can wait for fresh memory.
+            if job.runs > 1 and timing.times[0] < 2.5:
+                timing.repeat()
             while len(timing.times) < job.runs and sum(timing.times) < job.budget:
                 timing.repeat()
     for peer, timing in timings.items():

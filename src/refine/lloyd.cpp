@@ -42,7 +42,7 @@ class RunningMeans {
       steps_[c] += 2 * traffic.rows[c];
     }
     // One of R's columns holds eight rows to a cache line, and a sweep reads it far faster.
-    const bool many = length(moves) > rows.n() / (rows.in_columns() ? 12 : 3);
+    const bool many = length(moves) > rows.n() / (rows.in_columns() ? 16 : 3);
     if (last || many || always_as_in_r_ || worn()) {
       add_afresh(always_as_in_r_ ? Order::kAsInR : Order::kInBlocks, team);
       return;
