@@ -17,4 +17,10 @@ files <- list.files(c("R", "tests", "bench", "tools", ".ci", "vignettes"), "[.](
 lints <- do.call(rbind, lapply(files, \(file) as.data.frame(lintr::lint(file))))
 place <- sub(paste0(getwd(), "/"), "", lints$filename, fixed = TRUE)
 writeLines(sprintf("%s:%d: [%s] %s", place, lints$line_number, lints$linter, lints$message))
-quit(status = as.integer(nrow(lints) > 0L))
+
+# R lets a later file replace an earlier one's function in silence.
+code <- unlist(lapply(Sys.glob("R/*.R"), readLines))
+defined <- sub(" <- .*", "", grep("^[a-z_.]+ <- ", code, value = TRUE))
+twice <- defined[duplicated(defined)]
+writeLines(sprintf("%s is defined twice", twice))
+quit(status = as.integer(nrow(lints) + length(twice) > 0L))

@@ -14,15 +14,19 @@ as_table <- function(x, arg, call, sparse = FALSE) {
     if (sparse && is_sparse(x)) {
       return(sparse_table(x, arg, call))
     }
-    if (isS4(x) && methods::is(x, "denseMatrix")) x <- as.matrix(x)
-    check_array(x, arg, call)
-    check_row_limit(NROW(x), call)
+    x <- as_double_array(x, arg, call)
     if (!is.matrix(x)) {
-      return(new_table(list(as_doubles(x, arg, call)), length(x), 1L, NULL, names(x)))
+      return(new_table(list(x), length(x), 1L, NULL, names(x)))
     }
-    x <- as_doubles(x, arg, call)
   }
   new_table(x, dim(x)[1L], dim(x)[2L], dimnames(x)[[2L]], dimnames(x)[[1L]])
+}
+
+as_double_array <- function(x, arg, call) {
+  if (isS4(x) && methods::is(x, "denseMatrix")) x <- as.matrix(x)
+  check_array(x, arg, call)
+  check_row_limit(NROW(x), call)
+  as_doubles(x, arg, call)
 }
 
 frame_table <- function(x, arg, call, columns = unclass(x)) {

@@ -3,8 +3,8 @@ cases <- workload_names
 
 measure <- function(name) {
   work <- workload(name)
-  ours <- timed(\() suppressWarnings(swiftmeans(work$x, work$start, 50L, algorithm = "Lloyd")))
-  peer <- python_peers(work, "lloyd")[1L, ]
+  ours <- timed(\() run_lloyd(work, 50L), sized(15L, 1L))
+  peer <- python_peers(work, "lloyd", runs = sized(15L, 1L), race = TRUE)[1L, ]
   ratio <- peer$seconds / ours$seconds
   table_row(
     Workload = name, `n x d, k` = shape(work), Seconds = ours$seconds, Peer = peer$peer,

@@ -173,3 +173,26 @@ test_that("R's abbreviations work, and given centres draw no random numbers", {
   swiftmeans(x, x[1:3, ])
   expect_identical(.Random.seed, before)
 })
+
+test_that("Lloyd matches where sums are added in blocks, and where rows are long", {
+  withr::local_seed(31)
+  rounded <- \(n, d, draw = rnorm) matrix(round(draw(n * d), 1), n)
+  problems <- list(
+    list(x = rounded(20001, 2), k = 3),
+    list(x = rounded(12003, 1, \(count) rt(count, 1)), k = 2),
+    list(x = rounded(9001, 11), k = 7),
+    list(x = rounded(701, 57), k = 5),
+    list(x = matrix(runif(603 * 130), 603), k = 41),
+    list(x = rounded(301, 333, \(count) rt(count, 2)), k = 14)
+  )
+  for (problem in problems) {
+    start <- unique(problem$x)[seq_len(problem$k), , drop = FALSE]
+    oracle <- suppressWarnings(stats::kmeans(problem$x, start, 25L, algorithm = "Lloyd"))
+    for (set in cpp_instruction_sets()) {
+      withr::local_envvar(SWIFTMEANS_SIMD = set)
+      fit <- suppressWarnings(swiftmeans(problem$x, start, 25L, algorithm = "Lloyd"))
+      expect_identical(fit[c("cluster", "iter")], oracle[c("cluster", "iter")])
+      expect_equal(fit[2:5], oracle[2:5], tolerance = 1e-10)
+    }
+  }
+})
