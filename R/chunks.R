@@ -94,7 +94,6 @@ row_chunks <- function(read, close = NULL) {
 #' @export
 query_chunks <- function(connection, statement, params = NULL, rows = 50000L) {
   call <- sys.call()
-  rlang::check_installed("DBI", "to read from a database.", call = call)
   if (missing(connection)) fail_absent("connection", call)
   if (missing(statement)) fail_absent("statement", call)
   if (!inherits(connection, "DBIConnection")) {

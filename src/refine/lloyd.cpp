@@ -31,9 +31,8 @@ class RunningMeans {
 
   // Twice the most that a centre can differ from R's.
   [[nodiscard]] double margin() const { return margin_; }
-  [[nodiscard]] bool fresh() const { return fresh_; }
 
-  // After the `last` moves the sums are added afresh anyway.
+  // After the `last` moves the centres are R's, to the bit.
   void apply(const std::vector<Move>& moves, bool last, Team& team) {
     const Rows& rows = partition_.rows();
     const Partition::Traffic traffic = partition_.relabel(moves, team);
@@ -44,13 +43,12 @@ class RunningMeans {
     // One of R's columns holds eight rows to a cache line, and a sweep reads it far faster.
     const bool many = length(moves) > rows.n() / (rows.in_columns() ? 16 : 3);
     if (last || many || always_as_in_r_ || worn()) {
-      add_afresh(always_as_in_r_ ? Order::kAsInR : Order::kInBlocks, team);
+      add_afresh(last || always_as_in_r_ ? Order::kAsInR : Order::kInBlocks, team);
       return;
     }
     set_margin();
     move_rows(rows, moves, sums_, team);
     partition_.set_means(sums_);
-    fresh_ = false;
   }
 
   void add_afresh(Order order, Team& team) {
@@ -70,7 +68,6 @@ class RunningMeans {
       steps_[c] = partition_.sizes()[c];
       wear_[c] = partition_.masses()[c] * steps_[c];
     }
-    fresh_ = true;
     margin_ = 0;
     if (order != Order::kAsInR && sum_block_count(rows.n(), partition_.k(), rows.d()) > 1)
       set_margin();
@@ -108,7 +105,6 @@ class RunningMeans {
   double total_norm_;
   double margin_ = 0;
   bool refilled_ = true;
-  bool fresh_ = true;
   bool always_as_in_r_ = false;
 };
 
@@ -158,7 +154,7 @@ Fit lloyd(const Rows& rows, Assigner& assigner, Index k, Index max_iterations, T
                 guard.cycling(partition);
     report("Lloyd", iteration, partition, team);
   }
-  if (!means.fresh()) means.add_afresh(Order::kInBlocks, team);
+  if (means.margin() > 0) means.add_afresh(Order::kAsInR, team);
   return {std::move(partition), iteration, converged};
 }
 

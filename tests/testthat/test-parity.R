@@ -191,8 +191,9 @@ test_that("Lloyd matches where sums are added in blocks, and where rows are long
     for (set in cpp_instruction_sets()) {
       withr::local_envvar(SWIFTMEANS_SIMD = set)
       fit <- suppressWarnings(swiftmeans(problem$x, start, 25L, algorithm = "Lloyd"))
-      expect_identical(fit[c("cluster", "iter")], oracle[c("cluster", "iter")])
-      expect_equal(fit[2:5], oracle[2:5], tolerance = 1e-10)
+      same <- c("cluster", "centers", "iter")
+      expect_identical(fit[same], oracle[same])
+      expect_equal(fit[3:5], oracle[3:5], tolerance = 1e-10)
     }
   }
 })
