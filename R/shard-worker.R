@@ -79,6 +79,8 @@ portable_condition <- function(condition) {
 }
 
 take_step <- function(state, step, args) {
+  # Started at once, the work would hold the core that is still to pass on the neighbours' messages.
+  if (isTRUE(state$crowded)) Sys.sleep(1e-4)
   engine <- state$engine
   by_part <- \(visit) lapply(state$held, \(part) if (!is.null(part$pointer)) visit(part))
   switch(step,
@@ -100,7 +102,9 @@ join_fit <- function(state, args) {
   state$numbers <- which(args$owners == worker_name())
   state$parts <- args$parts
   state$read <- args$read
-  threads <- args$threads %||% max(1L, default_threads(NULL) %/% args$sharing[[worker_name()]])
+  sharing <- args$sharing[[worker_name()]]
+  state$crowded <- sharing > 1L
+  threads <- args$threads %||% max(1L, default_threads(NULL) %/% sharing)
   state$engine <- new_engine(threads, NULL)
   state$engine$progress <- \(passes) NULL
   NULL
