@@ -1,8 +1,10 @@
 title <- "Shards: Lloyd on blobs in 8 parts, on one and on two one-thread workers"
-cases <- c("mirai", "PSOCK", "PSOCK-delayed")
+cases <- c("mirai", "PSOCK", "mirai-held", "PSOCK-held", "PSOCK-delayed")
 
-# "PSOCK" has the socket option that ?shards advises, and "PSOCK-delayed" has R's default.
+# "PSOCK" has the socket option that ?shards advises, and "PSOCK-delayed" has R's default. Under
+# "held" the workers have read the files before, which leaves the reader's own time out.
 start_cluster <- function(kind, workers) {
+  kind <- sub("-held", "", kind)
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = ":"))
   withr::local_options(socketOptions = if (kind == "PSOCK") "no-delay")
   switch(kind,
@@ -19,12 +21,22 @@ write_parts <- function(x) {
   paths
 }
 
-# The whole call, with the reading of the parts.
-on_workers <- function(kind, workers, paths, fit) {
-  cluster <- start_cluster(kind, workers)
-  on.exit(parallel::stopCluster(cluster))
-  parallel::clusterCall(cluster, library, "swiftmeans", character.only = TRUE)
-  timed(\() suppressMessages(fit(shards(cluster, readRDS, paths))), runs = 9L)
+read_once <- function(path) {
+  if (!exists(path, globalenv())) assign(path, readRDS(path), globalenv())
+  get(path, globalenv())
+}
+environment(read_once) <- globalenv()
+
+# The whole call on a cluster of each of the `sizes`. They take
+# turns, so that a slow spell falls on all of them.
+on_workers <- function(kind, sizes, paths, fit, turns = 1L) {
+  clusters <- lapply(sizes, start_cluster, kind = kind)
+  on.exit(lapply(clusters, parallel::stopCluster))
+  lapply(clusters, parallel::clusterCall, library, "swiftmeans", character.only = TRUE)
+  read <- if (endsWith(kind, "held")) read_once else readRDS
+  once <- \(cluster) timed(\() suppressMessages(fit(shards(cluster, read, paths))), 1L)
+  quicker <- \(a, b) if (a$seconds <= b$seconds) a else b
+  Reduce(\(a, b) Map(quicker, a, b), lapply(seq_len(turns), \(turn) lapply(clusters, once)))
 }
 
 # What one worker is sent and sends back in an iteration.
@@ -46,13 +58,15 @@ bytes_per_iteration <- function(kind, x, fit) {
 }
 
 run <- function(cases) {
+  cat("\nUnder \"held\" the rows are already on the workers; otherwise they read them from files.\n")
   work <- workload("blobs")
   paths <- write_parts(work$x)
   on.exit(unlink(paths))
   lloyd <- \(x) suppressWarnings(swiftmeans(x, work$start, 50L, algorithm = "Lloyd", threads = 1L))
   whole <- timed(\() lloyd(work$x))
   print_table(measure_each(cases, function(kind) {
-    runs <- lapply(1:2, \(workers) on_workers(kind, workers, paths, lloyd))
+    turns <- if (kind == "PSOCK-delayed") 1L else sized(9L, 1L)
+    runs <- on_workers(kind, 1:2, paths, lloyd, turns)
     ratio <- runs[[1L]]$seconds / runs[[2L]]$seconds
     same <- vapply(runs, \(run) identical(run$value$cluster, whole$value$cluster), NA)
     table_row(
@@ -69,7 +83,7 @@ run <- function(cases) {
   print_target("Growth of traffic", bytes[2L] / bytes[1L], at_most = 1.01, unit = "x")
 
   default <- \(x) swiftmeans(x, work$k, threads = 1L)
-  spread <- on_workers(cases[1L], 2L, paths, default)
+  spread <- on_workers(cases[1L], 2L, paths, default, 3L)[[1L]]
   least <- timed(\() default(work$x), runs = 1L)$value$tot.withinss
   excess <- 100 * (spread$value$tot.withinss / least - 1)
   cat("\nThe default on two workers:", figure(spread$seconds), "seconds,", spread$value$passes)
