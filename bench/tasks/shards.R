@@ -58,7 +58,8 @@ bytes_per_iteration <- function(kind, x, fit) {
 }
 
 run <- function(cases) {
-  cat("\nUnder \"held\" the rows are already on the workers; otherwise they read them from files.\n")
+  cat("\nUnder \"held\" the rows are already on the workers;")
+  cat(" otherwise they read them from files.\n")
   work <- workload("blobs")
   paths <- write_parts(work$x)
   on.exit(unlink(paths))
